@@ -1,0 +1,140 @@
+#include "w2v/output_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+#include <filesystem>
+#include <random>
+
+#include <absl/cleanup/cleanup.h>
+
+#include "base/file.h"
+#include "base/status.h"
+
+namespace w2v {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Follows links even to a file that does not exist yet. Stops in /proc, where /dev/stdout and
+// /dev/fd/3 lead: those links stand for open descriptors, which a rename would leave behind.
+fs::path FollowLinks(fs::path path) {
+  constexpr int kMaxLinks = 40;
+  std::error_code error;
+  for (int links = 0; links < kMaxLinks && fs::is_symlink(path, error); ++links) {
+    const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
+    if (folder.string().starts_with("/proc/")) break;
+    path = folder / fs::read_symlink(path, error);
+  }
+  return path;
+}
+
+std::string FreeName(const fs::path& wanted) {
+  fs::path name = wanted;
+  std::error_code error;
+  for (int number = 1; fs::exists(fs::symlink_status(name, error)); ++number) {
+    name = fs::path(wanted).replace_extension(
+        fmt::format("{}{}", number, wanted.extension().string()));
+  }
+  return name;
+}
+
+// A rename is atomic only within one file system, so new contents start beside their target.
+std::string TemporaryBeside(const fs::path& target) {
+  return target.parent_path() / fmt::format(".w2v-fast-{:08x}.tmp", std::random_device()());
+}
+
+absl::StatusOr<File> OpenToWrite(const std::string& path, int flags, const std::string& name) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+  if (descriptor < 0) return SystemError("cannot write {}", name);
+  return File(descriptor, name);
+}
+
+absl::Status CheckReplaceable(const std::string& target, const std::string& name) {
+  if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) {
+    return SystemError("cannot write {}", name);
+  }
+  const std::string probe = TemporaryBeside(target);
+  W2V_RETURN_IF_ERROR(OpenToWrite(probe, O_CREAT | O_EXCL, name).status());
+  unlink(probe.c_str());
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<OutputFile> OutputFile::Open(const std::string& path) {
+  if (path.empty()) return Invalid("the output's name is empty");
+  OutputFile file;
+  file.path_ = path;
+  if (path == "-") {
+    const int descriptor = dup(STDOUT_FILENO);
+    if (descriptor < 0) return SystemError("cannot write standard output");
+    file.stream_ = std::make_shared<File>(descriptor, "standard output");
+    return file;
+  }
+  file.target_ = FollowLinks(path);
+  struct stat info {};
+  if (lstat(file.target_.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
+    W2V_ASSIGN_OR_RETURN(File stream, OpenToWrite(path, O_APPEND, path));
+    file.stream_ = std::make_shared<File>(std::move(stream));
+    return file;
+  }
+  W2V_RETURN_IF_ERROR(CheckReplaceable(file.target_, path));
+  return file;
+}
+
+absl::StatusOr<OutputFile> OutputFile::OpenFresh(const std::string& path) {
+  OutputFile file;
+  file.path_ = FreeName(path);
+  file.target_ = path;
+  file.fresh_ = true;
+  W2V_RETURN_IF_ERROR(CheckReplaceable(file.path_, file.path_));
+  return file;
+}
+
+absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& produce) {
+  if (stream_) return produce([&](std::string_view bytes) { return stream_->Write(bytes); });
+
+  const std::string temporary = TemporaryBeside(target_);
+  W2V_ASSIGN_OR_RETURN(const File file, OpenToWrite(temporary, O_CREAT | O_EXCL, path_));
+  const absl::Cleanup remove_temporary = [&] { unlink(temporary.c_str()); };
+  if (struct stat old{}; !fresh_ && stat(target_.c_str(), &old) == 0) {
+    fchmod(file.descriptor(), old.st_mode & ACCESSPERMS);
+  }
+  W2V_RETURN_IF_ERROR(produce([&](std::string_view bytes) {
+    absl::Status status = file.Write(bytes);
+    // Lets the disk work while the rest is produced, so that the sync has little to wait for.
+    sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    return status;
+  }));
+  if (fsync(file.descriptor()) != 0) return SystemError("cannot write {}", path_);
+  return Publish(temporary);
+}
+
+absl::Status OutputFile::Publish(const std::string& temporary) {
+  // Creating the name first keeps two runs that end together from taking the same one.
+  while (fresh_) {
+    const absl::Status claim = OpenToWrite(path_, O_CREAT | O_EXCL, path_).status();
+    if (claim.ok()) break;
+    if (!absl::IsAlreadyExists(claim)) return claim;
+    path_ = FreeName(target_);
+  }
+  if (std::rename(temporary.c_str(), (fresh_ ? path_ : target_).c_str()) != 0) {
+    return SystemError("cannot write {}", path_);
+  }
+  return absl::OkStatus();
+}
+
+bool SameFile(const std::string& a, const std::string& b) {
+  std::error_code error;
+  if (a.empty() || b.empty()) return false;
+  if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
+  const auto resolve = [&](const fs::path& path) {
+    return fs::weakly_canonical(fs::absolute(FollowLinks(path), error), error);
+  };
+  return resolve(a) == resolve(b) && !error;
+}
+
+}  // namespace w2v

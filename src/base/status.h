@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cerrno>
+#include <utility>
+
+#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+#include <fmt/format.h>
+
+#define W2V_RETURN_IF_ERROR(expression)                                              \
+  do {                                                                               \
+    if (absl::Status w2v_status = (expression); !w2v_status.ok()) return w2v_status; \
+  } while (false)
+
+#define W2V_JOIN_TOKENS(a, b) a##b
+#define W2V_JOIN(a, b) W2V_JOIN_TOKENS(a, b)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
+#define W2V_ASSIGN_OR_RETURN(target, expression)                                            \
+  auto W2V_JOIN(w2v_result, __LINE__) = (expression);                                       \
+  if (!W2V_JOIN(w2v_result, __LINE__).ok()) return W2V_JOIN(w2v_result, __LINE__).status(); \
+  target = *std::move(W2V_JOIN(w2v_result, __LINE__))
+// NOLINTEND(bugprone-macro-parentheses)
+
+namespace w2v {
+
+template <class... Args>
+absl::Status Invalid(fmt::format_string<Args...> format, Args&&... args) {
+  return absl::InvalidArgumentError(fmt::format(format, std::forward<Args>(args)...));
+}
+
+// The message, followed by what `errno` says.
+template <class... Args>
+absl::Status SystemError(fmt::format_string<Args...> format, Args&&... args) {
+  const int error = errno;
+  return absl::ErrnoToStatus(error, fmt::format(format, std::forward<Args>(args)...));
+}
+
+}  // namespace w2v

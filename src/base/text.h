@@ -1,0 +1,49 @@
+#pragma once
+
+#include <charconv>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <absl/status/status.h>
+
+namespace w2v {
+
+// The whole of `text` as a number, whatever the locale.
+template <class Number>
+std::optional<Number> ParseNumber(std::string_view text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc() || stop != end) return std::nullopt;
+  return number;
+}
+
+constexpr bool IsLineEnd(char byte) { return byte == '\n' || byte == '\r'; }
+
+// The parts of `line` between runs of the bytes in `separators`.
+std::vector<std::string_view> SplitFields(std::string_view line,
+                                          std::string_view separators = " \t");
+
+// Walks over the lines that are not blank. Takes LF, CRLF and CR, and skips a byte-order mark.
+class LineReader {
+ public:
+  explicit LineReader(std::string_view text);
+
+  std::optional<std::string_view> Next();
+  // Of the last line returned, from 1.
+  size_t number() const { return number_; }
+  // The text after that line's end.
+  std::string_view rest() const { return rest_; }
+
+ private:
+  std::string_view rest_;
+  size_t number_ = 0;
+};
+
+// Refuses archives and UTF-16, which would otherwise be read as junk words.
+absl::Status CheckPlainText(std::string_view bytes, const std::string& path);
+
+}  // namespace w2v

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <string>
+
+#include <fmt/compile.h>
+#include <oneapi/tbb/parallel_pipeline.h>
+
+#include "base/parallel.h"
+#include "base/status.h"
+#include "w2v/formats.h"
+
+namespace w2v {
+namespace {
+
+// A space, a sign and the longest that fmt spells a float, "1234567800000000", with room to spare.
+constexpr size_t kMaxTextBytes = 24;
+
+char* PutText(std::span<const float> values, char* out) {
+  for (const float value : values) {
+    // The sign is random, so write it without a branch; that doubles the speed.
+    *out++ = ' ';
+    *out = '-';
+    out += static_cast<int>(std::signbit(value));
+    out = fmt::format_to(out, FMT_COMPILE("{}"), std::abs(value));
+  }
+  return out;
+}
+
+char* PutBinary(std::span<const float> values, char* out) {
+  *out++ = ' ';
+  std::memcpy(out, values.data(), values.size_bytes());
+  return out + values.size_bytes();
+}
+
+std::string FormatRows(const Embeddings& embeddings, size_t begin, size_t end,
+                       VectorFormat format) {
+  const auto put = format == VectorFormat::kText ? PutText : PutBinary;
+  std::string values(embeddings.vectors.columns() * kMaxTextBytes, '\0');
+  std::string rows;
+  for (size_t row = begin; row < end; ++row) {
+    rows += embeddings.vocabulary.word(static_cast<WordId>(row));
+    rows.append(values.data(), put(embeddings.vectors[row], values.data()));
+    rows += '\n';
+    if (row == begin) rows.reserve(rows.size() * (end - begin) * 9 / 8);
+  }
+  return rows;
+}
+
+// Formats blocks of rows in parallel, and writes them in order.
+absl::Status WriteRows(const Embeddings& embeddings, VectorFormat format,
+                       const OutputFile::Sink& sink) {
+  const size_t rows = embeddings.vectors.rows();
+  const size_t block_rows = DivideUp(size_t{1} << 16, embeddings.vectors.columns());
+  size_t next = 0;
+  absl::Status status;
+  tbb::task_group_context context;
+  const auto claim = [&](tbb::flow_control& flow) {
+    if (next >= rows) flow.stop();
+    return std::exchange(next, next + block_rows);
+  };
+  const auto format_block = [&](size_t begin) {
+    return FormatRows(embeddings, begin, std::min(begin + block_rows, rows), format);
+  };
+  const auto write = [&](const std::string& block) {
+    if (status.ok()) status = sink(block);
+    if (!status.ok()) context.cancel_group_execution();
+  };
+  tbb::parallel_pipeline(
+      2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+      tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, claim) &
+          tbb::make_filter<size_t, std::string>(tbb::filter_mode::parallel, format_block) &
+          tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, write),
+      context);
+  return status;
+}
+
+}  // namespace
+
+absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
+                         int threads) {
+  const Matrix& vectors = embeddings.vectors;
+  if (const auto row = vectors.FirstNonFiniteRow()) {
+    return Invalid("{} was not written: the vector of '{}' is not finite", file.path(),
+                   embeddings.vocabulary.word(static_cast<WordId>(*row)));
+  }
+  return file.Write([&](const OutputFile::Sink& sink) {
+    W2V_RETURN_IF_ERROR(sink(fmt::format("{} {}\n", vectors.rows(), vectors.columns())));
+    return WithThreads(threads, [&] { return WriteRows(embeddings, format, sink); });
+  });
+}
+
+}  // namespace w2v

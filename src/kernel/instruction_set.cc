@@ -1,0 +1,41 @@
+#include "w2v/instruction_set.h"
+
+#include <hwy/targets.h>
+
+#include "base/status.h"
+#include "kernel/kernels.h"
+
+namespace w2v {
+namespace {
+
+std::string NameOf(int64_t target) {
+  return target == HWY_AVX3 ? "AVX512" : hwy::TargetName(target);
+}
+
+// As they were before any was disabled.
+const std::vector<int64_t>& Targets() {
+  static const std::vector<int64_t> kTargets = hwy::SupportedAndGeneratedTargets();
+  return kTargets;
+}
+
+}  // namespace
+
+std::vector<std::string> InstructionSets() {
+  std::vector<std::string> names;
+  for (const int64_t target : Targets()) names.push_back(NameOf(target));
+  return names;
+}
+
+std::string InstructionSet() { return NameOf(BestKernels().target); }
+
+absl::Status UseInstructionSet(std::string_view name) {
+  for (const int64_t target : Targets()) {
+    if (NameOf(target) != name) continue;
+    hwy::DisableTargets(~target);
+    return absl::OkStatus();
+  }
+  return Invalid("the instruction set '{}' is not available; this CPU has {}", name,
+                 fmt::join(InstructionSets(), ", "));
+}
+
+}  // namespace w2v

@@ -1,0 +1,131 @@
+#include "kernel/kernels.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "kernel/kernels.cc"
+#include <hwy/foreach_target.h>
+
+#include <hwy/contrib/math/math-inl.h>
+#include <hwy/highway.h>
+
+#include "kernel/dots-inl.h"
+#include "kernel/exchange-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace w2v::HWY_NAMESPACE {
+namespace {
+
+struct alignas(64) Cells {
+  std::array<GroupValues, Tile::kMaxOutputs> values;
+};
+
+HWY_INLINE const float* Flat(const GroupValues* values) {
+  return reinterpret_cast<const float*>(values);
+}
+HWY_INLINE float* Flat(GroupValues* values) { return reinterpret_cast<float*>(values); }
+
+HWY_INLINE Vector Sigmoid(Vector x) {
+  // The bound keeps the steps clear of subnormal numbers, which are slow.
+  const Vector bound = hn::Set(kFloats, 20.0F);
+  const Vector one = hn::Set(kFloats, 1.0F);
+  return one / (one + hn::Exp(kFloats, hn::Clamp(hn::Neg(x), hn::Neg(bound), bound)));
+}
+
+void Train(const Tile& tile, size_t size, float rate) {
+  Cells steps;
+  float* const cells = Flat(steps.values.data());
+  DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
+  for (size_t at = 0; at < tile.output_count * kGroup; at += kLanes) {
+    const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
+    const Vector predicted = Sigmoid(hn::Load(kFloats, cells + at));
+    const Vector error = hn::NegMulAdd(hn::Abs(w), predicted, hn::Max(w, hn::Zero(kFloats)));
+    hn::Store(hn::Set(kFloats, rate) * error, kFloats, cells + at);
+  }
+  ExchangeRows<true, true>({.sources = tile.inputs,
+                            .sums = tile.input_steps,
+                            .rows = {tile.outputs.data(), tile.output_count},
+                            .weights = steps.values.data(),
+                            .upcoming = {tile.upcoming.data(), tile.upcoming_count}},
+                           size);
+}
+
+float Loss(const Tile& tile, size_t size) {
+  Cells logits;
+  float* const cells = Flat(logits.values.data());
+  DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
+  const size_t count = tile.output_count * kGroup;
+  const Vector zero = hn::Zero(kFloats);
+  Vector total = zero;
+  for (size_t at = 0; at < count; at += kLanes) {
+    const Vector x = hn::Load(kFloats, cells + at);
+    const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
+    // -ln sigmoid(x) = ln(1 + e^-|x|) - min(x, 0), which cannot overflow. Label 0 negates x.
+    const Vector tail = hn::Log1p(kFloats, hn::Exp(kFloats, hn::Neg(hn::Abs(x))));
+    const Vector loss = hn::Abs(w) * tail - hn::Min(w * x, zero);
+    // x * 0 is NaN for rows that have diverged, whatever Min and Exp make of those.
+    total += hn::IfThenElseZero(hn::FirstN(kFloats, count - at), hn::MulAdd(x, zero, loss));
+  }
+  return hn::GetLane(hn::SumOfLanes(kFloats, total));
+}
+
+void Dots(const ConstGroupRows& group, std::span<const float* const> rows, size_t size,
+          GroupValues* dots) {
+  const size_t whole = rows.size() / kBlockRows * kBlockRows;
+  DotBlocks(group, rows.data(), whole, size, Flat(dots));
+  std::array<GroupValues, kBlockRows> last{};
+  DotBlocks(group, rows.data() + whole, rows.size() - whole, size, Flat(last.data()));
+  std::copy_n(last.begin(), rows.size() - whole, dots + whole);
+}
+
+void Gather(const GroupRows& group, std::span<float* const> rows, size_t size,
+            const GroupValues* weights) {
+  ExchangeRows<true, false>({{}, group, rows, weights, {}}, size);
+}
+
+void Scatter(const ConstGroupRows& group, std::span<float* const> rows, size_t size,
+             const GroupValues* weights) {
+  ExchangeRows<false, true>({group, {}, rows, weights, {}}, size);
+}
+
+void Merge(float* shared, float* own, float* base, size_t size, float damping) {
+  Vector aa = hn::Zero(kFloats);
+  Vector ab = aa;
+  Vector bb = aa;
+  for (size_t at = 0; at < size; at += kLanes) {
+    const Vector a = hn::Load(kFloats, own + at) - hn::Load(kFloats, base + at);
+    const Vector b = hn::Load(kFloats, shared + at) - hn::Load(kFloats, base + at);
+    aa = hn::MulAdd(a, a, aa);
+    ab = hn::MulAdd(a, b, ab);
+    bb = hn::MulAdd(b, b, bb);
+  }
+  const float overlap = damping * hn::GetLane(hn::SumOfLanes(kFloats, ab));
+  const auto scale = [overlap](Vector squares) HWY_ATTR {
+    const float norm = hn::GetLane(hn::SumOfLanes(kFloats, squares));
+    return hn::Set(kFloats, norm > 0 ? 1 - overlap / (2 * norm) : 1);
+  };
+  const Vector a_scale = scale(aa);
+  const Vector b_scale = scale(bb);
+  for (size_t at = 0; at < size; at += kLanes) {
+    const Vector start = hn::Load(kFloats, base + at);
+    const Vector a = hn::Load(kFloats, own + at) - start;
+    const Vector b = hn::Load(kFloats, shared + at) - start;
+    const Vector merged = hn::MulAdd(a_scale, a, hn::MulAdd(b_scale, b, start));
+    for (float* row : {shared, own, base}) hn::Store(merged, kFloats, row + at);
+  }
+}
+
+}  // namespace
+
+Kernels TargetKernels() { return {HWY_TARGET, Train, Loss, Dots, Gather, Scatter, Merge}; }
+
+}  // namespace w2v::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace w2v {
+
+HWY_EXPORT(TargetKernels);
+
+Kernels BestKernels() { return HWY_DYNAMIC_DISPATCH(TargetKernels)(); }
+
+}  // namespace w2v
+#endif

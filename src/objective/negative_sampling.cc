@@ -1,0 +1,107 @@
+#include "objective/negative_sampling.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace w2v {
+namespace {
+
+// A row takes a tile's whole step at once, so these bound the weight that one step can carry.
+constexpr size_t kMaxTargets = 16;
+constexpr size_t kMaxNoise = 16;
+static_assert(kMaxTargets + kMaxNoise <= Tile::kMaxOutputs);
+
+// Fewer, heavier noise words are faster, but past this weight the vectors get worse.
+constexpr float kMaxNoiseWeight = 3;
+// Light inputs still need this many noise words for each `negative`, since four share them.
+constexpr float kMinNoisePerNegative = 2;
+// Rows that the kernel's widest block takes; a partly filled block costs as much as a full one.
+constexpr size_t kBlockRows = 4;
+// A noise row is fetched this many tiles before its first.
+constexpr size_t kNoiseLookAhead = 2;
+
+}  // namespace
+
+NegativeSampling::NegativeSampling(const Replica& rows, const NoiseDistribution& noise,
+                                   int64_t negative, const Kernels& kernels)
+    : rows_(rows), noise_(noise), negative_(static_cast<float>(negative)), kernels_(kernels) {}
+
+void NegativeSampling::Start(const Random& random, float rate) {
+  random_ = random;
+  rate_ = rate;
+  next_ = drawn_.size();
+}
+
+void NegativeSampling::Train(Tile& tile, const Targets& targets, LossTotal* measured) {
+  for (size_t first = 0; first < targets.words.size(); first += kMaxTargets) {
+    const size_t count = std::min(kMaxTargets, targets.words.size() - first);
+    TrainSlice(tile, {targets.words.subspan(first, count), targets.weights + first}, measured);
+  }
+}
+
+void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets, LossTotal* measured) {
+  const GroupValues totals = AddTargets(tile, targets);
+  const float heaviest = std::ranges::max(totals);
+  // Rounds down a little, or the rounding errors in `totals` could add a block.
+  const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / kMaxNoiseWeight);
+  auto left = static_cast<size_t>(static_cast<int>(wanted + 0.9F));
+  left += -(left + tile.output_count) % kBlockRows;
+  const float share = negative_ / static_cast<float>(left);
+
+  while (heaviest > 0 && left > 0) {
+    const size_t count = std::min(left, kMaxNoise);
+    AddNoise(tile, count, targets, totals, share);
+    if (measured != nullptr) measured->loss += kernels_.loss(tile, rows_.size());
+    kernels_.train(tile, rows_.size(), rate_);
+    tile.output_count = tile.upcoming_count = 0;
+    left -= count;
+  }
+  if (measured != nullptr) measured->weight += std::reduce(totals.begin(), totals.end());
+}
+
+inline GroupValues NegativeSampling::AddTargets(Tile& tile, const Targets& targets) {
+  GroupValues totals{};
+  ++stamp_;
+  const auto [words, weights] = targets;
+  for (size_t j = 0; j < words.size(); ++j) {
+    const GroupValues column = weights[j];
+    tile.outputs[j] = rows_.OutputRow(words[j]);
+    tile.weights[j] = column;
+    for (size_t i = 0; i < kGroup; ++i) totals[i] += column[i];
+    may_be_target_[words[j] % may_be_target_.size()] = stamp_;
+  }
+  tile.output_count = words.size();
+  return totals;
+}
+
+inline void NegativeSampling::AddNoise(Tile& tile, size_t count, const Targets& targets,
+                                       const GroupValues& totals, float share) {
+  if (next_ + kMaxNoise + kNoiseLookAhead >= drawn_.size()) DrawMore();
+  GroupValues weights{};
+  for (size_t i = 0; i < kGroup; ++i) weights[i] = -totals[i] * share;
+
+  const size_t first = next_++;
+  size_t column = tile.output_count;
+  for (size_t k = first; k < first + count; ++k, ++column) {
+    tile.outputs[column] = drawn_rows_[k];
+    tile.weights[column] = weights;
+    if (may_be_target_[drawn_[k] % may_be_target_.size()] != stamp_) continue;
+    // As in word2vec.c, a word is not noise for a prediction of itself.
+    for (size_t j = 0; j < targets.words.size(); ++j) {
+      if (targets.words[j] != drawn_[k]) continue;
+      for (size_t i = 0; i < kGroup; ++i) tile.weights[column][i] += targets.weights[j][i] * share;
+    }
+  }
+  tile.output_count = column;
+  tile.AddUpcoming(drawn_rows_[first + count + kNoiseLookAhead]);
+}
+
+void NegativeSampling::DrawMore() {
+  const size_t unused = drawn_.size() - next_;
+  std::shift_left(drawn_.begin(), drawn_.end(), static_cast<ptrdiff_t>(next_));
+  for (size_t k = unused; k < drawn_.size(); ++k) drawn_[k] = noise_.Draw(random_.Next());
+  for (size_t k = 0; k < drawn_.size(); ++k) drawn_rows_[k] = rows_.OutputRow(drawn_[k]);
+  next_ = 0;
+}
+
+}  // namespace w2v

@@ -1,0 +1,83 @@
+#include <algorithm>
+#include <cmath>
+
+#include "base/file.h"
+#include "base/status.h"
+#include "base/text.h"
+#include "w2v/evaluate.h"
+
+namespace w2v {
+namespace {
+
+struct Line {
+  size_t number;
+  std::string_view text;
+  std::variant<std::monostate, Analogy, RatedPair> item;
+};
+
+// Without the spaces and quotes that spreadsheets put around a cell.
+std::string_view Bare(std::string_view field) {
+  const size_t first = field.find_first_not_of(" \t\"");
+  if (first == std::string_view::npos) return {};
+  return field.substr(first, field.find_last_not_of(" \t\"") + 1 - first);
+}
+
+decltype(Line::item) ParseItem(std::string_view line) {
+  // Spaces come last, since they may also pad the other separators.
+  for (const std::string_view separators : {"\t", ";", ",", " \t"}) {
+    std::vector<std::string> fields;
+    for (const std::string_view field : SplitFields(line, separators)) {
+      if (!Bare(field).empty()) fields.emplace_back(Bare(field));
+    }
+    if (fields.size() == 4) return Analogy{fields[0], fields[1], fields[2], fields[3]};
+    if (fields.size() != 3) continue;
+    const std::optional<double> rating = ParseNumber<double>(fields[2]);
+    if (rating && std::isfinite(*rating)) return RatedPair{{fields[0], fields[1]}, *rating};
+    break;
+  }
+  return std::monostate();
+}
+
+template <class Item>
+bool Holds(const Line& line) {
+  return std::holds_alternative<Item>(line.item);
+}
+
+template <class Item>
+absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::string& path,
+                                      std::string_view layout) {
+  constexpr size_t kMaxHeadings = 3;  // Titles and a header row may come before the first item.
+  std::vector<Item> items;
+  for (size_t index = 0; const Line& line : lines) {
+    if (items.empty() && !Holds<Item>(line) && index++ < kMaxHeadings) continue;
+    if (!Holds<Item>(line)) {
+      return Invalid("{}, line {}: expected {}, not '{:.60}'", path, line.number, layout,
+                     line.text);
+    }
+    items.push_back(std::get<Item>(line.item));
+  }
+  if (items.empty()) return Invalid("{} has no line with {}", path, layout);
+  return items;
+}
+
+}  // namespace
+
+absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path) {
+  W2V_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(path));
+  W2V_RETURN_IF_ERROR(CheckPlainText(file.bytes(), path));
+  std::vector<Line> lines;
+  LineReader reader(file.bytes());
+  while (const auto text = reader.Next()) {
+    const size_t first = text->find_first_not_of(" \t\",;");
+    if (first == std::string_view::npos || (*text)[first] == '#' || (*text)[first] == ':') continue;
+    lines.push_back({reader.number(), *text, ParseItem(*text)});
+  }
+  const auto pairs = std::ranges::count_if(lines, Holds<RatedPair>);
+  const auto analogies = std::ranges::count_if(lines, Holds<Analogy>);
+  if (analogies > pairs) return Collect<Analogy>(lines, path, "four words");
+  return Collect<RatedPair>(lines, path,
+                            pairs > 0 ? "two words and a rating such as 7.5"
+                                      : "four words, or two and a rating such as 7.5");
+}
+
+}  // namespace w2v

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "w2v/vocabulary.h"
+
+namespace w2v {
+
+// Draws words in proportion to a power of their counts, in constant time (an alias table).
+class NoiseDistribution {
+ public:
+  NoiseDistribution(std::span<const WordCount> words, double exponent);
+
+  // The word for a uniform 64-bit number.
+  WordId Draw(uint64_t uniform) const {
+    const __uint128_t scaled = static_cast<__uint128_t>(uniform) * slots_.size();
+    const auto word = static_cast<WordId>(scaled >> 64);
+    const Slot slot = slots_[word];
+    // A mask, because compilers turn a conditional into a branch that cannot be predicted.
+    const WordId own = -static_cast<WordId>(static_cast<uint32_t>(scaled >> 32) < slot.own_share);
+    return (word & own) | (slot.other & ~own);
+  }
+
+ private:
+  // Equally likely slots, each divided between the word with its index and one other.
+  struct Slot {
+    uint32_t own_share;  // Out of 2^32.
+    WordId other;
+  };
+
+  std::vector<Slot> slots_;
+};
+
+}  // namespace w2v

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/random.h"
+#include "corpus/encoded_text.h"
+#include "w2v/options.h"
+#include "w2v/vocabulary.h"
+
+namespace w2v {
+
+// The tokens that one epoch keeps of a chunk, between the neighbours that its windows reach.
+struct Passage {
+  std::vector<WordId> words;
+  std::vector<uint32_t> lines;  // Equal for words of the same line.
+  // The chunk's own words. Those before and after are only context here.
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+// Drops tokens of frequent words at random, as word2vec.c does. A token's fate depends only on the
+// seed, the epoch and its place, so neighbouring chunks agree on the words at their border.
+class Subsampler {
+ public:
+  Subsampler(const EncodedText& text, const Vocabulary& vocabulary, const Options& options);
+
+  // The chance that a token of the word is kept.
+  double KeepChance(WordId word) const { return keep_share_[word] * 0x1p-31; }
+
+  void Read(int64_t epoch, size_t chunk, Passage& passage) const;
+
+ private:
+  enum class Side { kBefore, kAfter };
+
+  // `draws` is the epoch's stream, and `token` counts from the start of the corpus.
+  bool Keeps(WordId id, const Random& draws, uint64_t token) const {
+    return (draws.Peek(token) >> 33) < keep_share_[id];
+  }
+  // Up to a window of kept words beside the chunk, nearest first, as far as a line break.
+  std::vector<WordId> Context(const Random& draws, size_t chunk, Side side) const;
+
+  const EncodedText& text_;
+  std::vector<uint32_t> keep_share_;  // Out of 2^31. The last is the line break's: 0.
+  size_t window_;
+  uint64_t seed_;
+};
+
+}  // namespace w2v
