@@ -85,3 +85,11 @@ add_executable(w2v-fast
 )
 target_compile_definitions(w2v-fast PRIVATE W2V_VERSION="${PROJECT_VERSION}")
 target_link_libraries(w2v-fast PRIVATE w2v w2v_internal)
+
+if(W2V_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(W2V_BENCHMARKS)
+  add_subdirectory(perf)
+endif()

@@ -46,8 +46,10 @@ bool StartsAsText(LineReader lines, size_t columns) {
   std::string_view row = lines.Next().value_or("");
   TakeField(row);
   const auto is_printable = [](char byte) { return byte == '\t' || (byte >= ' ' && byte <= '~'); };
-  return row.size() / 2 >= columns && std::ranges::all_of(row, is_printable) &&
-         ParseNumber<float>(TakeField(row));
+  if (row.size() / 2 < columns || !std::ranges::all_of(row, is_printable)) return false;
+  const std::string_view first = TakeField(row);
+  // Up to any decimal comma, so that the error for one names it.
+  return ParseNumber<float>(first.substr(0, first.find(','))).has_value();
 }
 
 std::vector<Row> FindTextRows(LineReader lines) {

@@ -100,7 +100,9 @@ void Merge(float* shared, float* own, float* base, size_t size, float damping) {
   const float overlap = damping * hn::GetLane(hn::SumOfLanes(kFloats, ab));
   const auto scale = [overlap](Vector squares) HWY_ATTR {
     const float norm = hn::GetLane(hn::SumOfLanes(kFloats, squares));
-    return hn::Set(kFloats, norm > 0 ? 1 - overlap / (2 * norm) : 1);
+    // Another worker may change `shared` before it is read again, so a scale that suits a tiny
+    // change must do no harm to a large one.
+    return hn::Set(kFloats, norm > 0 ? std::clamp(1 - overlap / (2 * norm), 0.0F, 2.0F) : 1);
   };
   const Vector a_scale = scale(aa);
   const Vector b_scale = scale(bb);

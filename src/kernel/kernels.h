@@ -63,7 +63,8 @@ struct Kernels {
   // all three. Their plain sum would overshoot wherever both made the same correction, and with
   // many workers diverge. Adasum (Maleki et al., 2020) adds changes that are unrelated and
   // averages those that agree. With c = damping * a.b / 2, the result is
-  //   base + (1 - c / a.a) a + (1 - c / b.b) b.
+  //   base + (1 - c / a.a) a + (1 - c / b.b) b,
+  // with both factors held between 0 and 2.
   void (*merge)(float* shared, float* own, float* base, size_t size, float damping);
 };
 

@@ -50,6 +50,8 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets, LossTotal*
 
   while (heaviest > 0 && left > 0) {
     const size_t count = std::min(left, kMaxNoise);
+    // Noise words that earlier tiles have just trained would flatter the loss.
+    if (measured != nullptr) next_ = std::min(next_ + kMaxNoise, drawn_.size());
     AddNoise(tile, count, targets, totals, share);
     if (measured != nullptr) measured->loss += kernels_.loss(tile, rows_.size());
     kernels_.train(tile, rows_.size(), rate_);

@@ -38,6 +38,12 @@ decltype(Line::item) ParseItem(std::string_view line) {
   return std::monostate();
 }
 
+// As a pair does, even a mistyped one, and a heading does not.
+bool EndsInNumber(std::string_view line) {
+  const auto fields = SplitFields(line, " \t\",;");
+  return fields.size() >= 3 && ParseNumber<double>(fields.back());
+}
+
 template <class Item>
 bool Holds(const Line& line) {
   return std::holds_alternative<Item>(line.item);
@@ -49,7 +55,8 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
   constexpr size_t kMaxHeadings = 3;  // Titles and a header row may come before the first item.
   std::vector<Item> items;
   for (size_t index = 0; const Line& line : lines) {
-    if (items.empty() && !Holds<Item>(line) && index++ < kMaxHeadings) continue;
+    if (items.empty() && !Holds<Item>(line) && !EndsInNumber(line.text) && index++ < kMaxHeadings)
+      continue;
     if (!Holds<Item>(line)) {
       return Invalid("{}, line {}: expected {}, not '{:.60}'", path, line.number, layout,
                      line.text);

@@ -1,0 +1,4 @@
+find_package(benchmark REQUIRED)
+
+add_executable(w2v-benchmarks benchmarks.cc)
+target_link_libraries(w2v-benchmarks PRIVATE w2v w2v_internal benchmark::benchmark)

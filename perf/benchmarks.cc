@@ -1,0 +1,144 @@
+// Micro-benchmarks of each stage, on generated data.
+
+#include <cmath>
+#include <string>
+
+#include <benchmark/benchmark.h>
+#include <fmt/format.h>
+
+#include "base/file.h"
+#include "base/random.h"
+#include "corpus/word_counter.h"
+#include "kernel/kernels.h"
+#include "sampling/noise.h"
+#include "w2v/formats.h"
+#include "w2v/instruction_set.h"
+#include "w2v/search.h"
+#include "w2v/train.h"
+
+namespace w2v {
+namespace {
+
+// One line of words with Zipf's frequencies.
+const std::string& ZipfText() {
+  static const std::string kText = [] {
+    Random random(1);
+    std::string text;
+    while (text.size() < size_t{8} << 20) {
+      text += fmt::format("w{} ", static_cast<int>(std::pow(50000.0F, random.Unit())));
+    }
+    return text;
+  }();
+  return kText;
+}
+
+Corpus ZipfCorpus() {
+  const File file = File::Scratch("").value();
+  if (const absl::Status status = file.Write(ZipfText()); !status.ok()) {
+    throw absl::BadStatusOrAccess(status);
+  }
+  Options options;
+  options.input = fmt::format("/dev/fd/{}", file.descriptor());
+  return Corpus::Read(options).value();
+}
+
+Embeddings RandomEmbeddings(size_t rows, size_t size) {
+  Random random(1);
+  Matrix vectors = Matrix::Zeros(rows, size).value();
+  for (size_t row = 0; row < rows; ++row) {
+    for (float& value : vectors[row]) value = 0.5F * (random.Unit() - 0.5F);
+  }
+  return {Vocabulary(std::vector<WordCount>(rows, {"word"})), std::move(vectors)};
+}
+
+void Count(benchmark::State& state, const char* unit, size_t per_iteration) {
+  state.counters[unit] = {static_cast<double>(per_iteration),
+                          benchmark::Counter::kIsIterationInvariantRate};
+}
+
+// A default skip-gram tile whose rows are all in the cache.
+void TrainTile(benchmark::State& state, const std::string& instruction_set) {
+  constexpr size_t kOutputs = 24;
+  const auto size = static_cast<size_t>(state.range(0));
+  UseInstructionSet(instruction_set).IgnoreError();
+  const Kernels kernels = BestKernels();
+  UseInstructionSet(InstructionSets().front()).IgnoreError();
+
+  Matrix rows = RandomEmbeddings(kGroup + kOutputs, size).vectors;
+  Tile tile;
+  for (size_t i = 0; i < kGroup; ++i) tile.inputs[i] = tile.input_steps[i] = rows[i].data();
+  for (size_t& j = tile.output_count; j < kOutputs; ++j) {
+    tile.outputs[j] = rows[kGroup + j].data();
+    tile.weights[j] = {1, -1, 1, -1};
+  }
+  for ([[maybe_unused]] auto iteration : state) kernels.train(tile, size, 1e-6F);
+  Count(state, "multiply-adds", 3 * kGroup * kOutputs * size);
+}
+
+void CountWords(benchmark::State& state) {
+  constexpr size_t kChunk = 65536;
+  const std::string& text = ZipfText();
+  for ([[maybe_unused]] auto iteration : state) {
+    WordCounter counter(text);
+    for (size_t begin = 0; begin < text.size(); begin += kChunk) {
+      benchmark::DoNotOptimize(counter.Scan(begin, std::min(begin + kChunk, text.size())));
+    }
+  }
+  Count(state, "bytes", text.size());
+}
+BENCHMARK(CountWords);
+
+void DrawNoise(benchmark::State& state) {
+  const NoiseDistribution noise(ZipfCorpus().vocabulary().entries(), 0.75);
+  Random random(1);
+  for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(noise.Draw(random.Next()));
+}
+BENCHMARK(DrawNoise);
+
+void TrainEpoch(benchmark::State& state) {
+  const Corpus corpus = ZipfCorpus();
+  Options options;
+  options.cbow = state.range(0) != 0;
+  options.threads = state.range(1);
+  options.iter = 1;
+  for ([[maybe_unused]] auto iteration : state)
+    benchmark::DoNotOptimize(Train(corpus, options).value());
+  Count(state, "tokens", corpus.tokens());
+}
+BENCHMARK(TrainEpoch)->ArgNames({"cbow", "threads"})->ArgsProduct({{0, 1}, {1, 2}})->UseRealTime();
+
+void SaveText(benchmark::State& state) {
+  const Embeddings embeddings = RandomEmbeddings(10000, 100);
+  OutputFile file = OutputFile::Open("/dev/null").value();
+  for ([[maybe_unused]] auto iteration : state) {
+    if (!SaveVectors(embeddings, VectorFormat::kText, file, 1).ok())
+      state.SkipWithError("not saved");
+  }
+  Count(state, "numbers", 10000 * 100);
+}
+BENCHMARK(SaveText);
+
+void FindNearest(benchmark::State& state) {
+  const WordSpace space(RandomEmbeddings(30000, 100), 1);
+  const Matrix queries = RandomEmbeddings(static_cast<size_t>(state.range(0)), 100).vectors;
+  for ([[maybe_unused]] auto iteration : state)
+    benchmark::DoNotOptimize(space.Nearest(queries, 10, 30000));
+  Count(state, "queries", queries.rows());
+}
+BENCHMARK(FindNearest)->ArgName("queries")->Arg(1)->Arg(256);
+
+}  // namespace
+}  // namespace w2v
+
+int main(int argc, char** argv) {
+  for (const std::string& name : w2v::InstructionSets()) {
+    benchmark::RegisterBenchmark(("TrainTile/" + name).c_str(), w2v::TrainTile, name)
+        ->ArgName("size")
+        ->Arg(16)
+        ->Arg(100)
+        ->Arg(300);
+  }
+  benchmark::Initialize(&argc, argv);
+  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
+  benchmark::RunSpecifiedBenchmarks();
+}

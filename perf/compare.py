@@ -1,0 +1,166 @@
+"""Runs w2v-fast and its peers in turn, and prints time, memory and quality side by side."""
+
+import argparse
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import mean, median
+
+import trainers
+from trainers import Job, Trainer
+
+# These make OpenBLAS use kernels for an older CPU, which would slow a peer.
+CLEARED_VARIABLES = ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+
+
+@dataclass(frozen=True)
+class Result:
+    seconds: float
+    megabytes: float
+    scores: list[float]
+
+
+def watch_memory(pid: int, done: threading.Event, kilobytes: list[int]) -> None:
+    """Samples anonymous memory: pages of mapped files are the system's cache, not a need."""
+    while not done.wait(0.02):
+        with suppress(OSError):
+            status = Path(f"/proc/{pid}/status").read_text()
+            kilobytes += map(int, re.findall(r"RssAnon:\s*(\d+)", status))
+
+
+def score(vectors: Path, sets: list[Path]) -> list[float]:
+    if not sets:
+        return []
+    report = subprocess.check_output([trainers.W2V_FAST, "eval", vectors, *sets], text=True)
+    return [float(row.split()[0]) for row in report.splitlines()[1:]]
+
+
+def measure(trainer: Trainer, job: Job, sets: list[Path]) -> Result:
+    environment = {k: v for k, v in os.environ.items() if k not in CLEARED_VARIABLES}
+    done, kilobytes = threading.Event(), [0]
+    with tempfile.TemporaryDirectory() as folder:
+        start = time.perf_counter()
+        process = subprocess.Popen(
+            trainer.command(job),
+            cwd=folder,
+            env=environment | trainer.environment,
+            stdout=subprocess.DEVNULL,
+        )
+        threading.Thread(
+            target=watch_memory, args=(process.pid, done, kilobytes), daemon=True
+        ).start()
+        status = process.wait()
+        seconds = time.perf_counter() - start
+        done.set()
+        if status != 0:
+            sys.exit(f"{trainer.name} failed with status {status}")
+        return Result(seconds, max(kilobytes) / 1024, score(Path(folder, trainer.output), sets))
+
+
+def print_table(results: dict[str, list[Result]], sets: list[Path]) -> None:
+    """The first trainer is the base of the ratios, which are taken within each round."""
+    base = next(iter(results.values()))
+    rows = [["Trainer", "Seconds", "Ratio", "Ratio's range", "MB", *(s.stem for s in sets)]]
+    for name, runs in results.items():
+        ratios = [run.seconds / ours.seconds for run, ours in zip(runs, base, strict=True)]
+        rows.append(
+            [
+                name,
+                f"{median(run.seconds for run in runs):.2f}",
+                f"{median(ratios):.1f}",
+                f"{min(ratios):.1f} to {max(ratios):.1f}",
+                f"{max(run.megabytes for run in runs):.0f}",
+                *(f"{mean(run.scores[k] for run in runs):.1f}" for k in range(len(sets))),
+            ]
+        )
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    rows.insert(1, ["-" * width for width in widths])
+    for row in rows:
+        print("|", " | ".join(map(str.ljust, row, widths)), "|", flush=True)
+
+
+def existing(text: str) -> Path:
+    if not Path(text).is_file():
+        raise argparse.ArgumentTypeError(f"{text} is not a file")
+    return Path(text).absolute()
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="perf/compare",
+        description=__doc__,
+        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+    )
+    add = parser.add_argument
+    add("corpus", type=existing)
+    add("--sets", nargs="+", type=existing, default=[], help="evaluation sets")
+    add("--rounds", type=int, default=3, help="runs of each trainer, with seeds from 1")
+    add(
+        "--threads",
+        nargs="+",
+        type=int,
+        default=[len(os.sched_getaffinity(0))],
+        help="a table each",
+    )
+    add("--cbow", action="store_true", help="CBOW, not skip-gram")
+    for name, value in {"size": 100, "window": 5, "negative": 5, "min-count": 5, "iter": 5}.items():
+        add(f"--{name}", type=int, default=value, help="as in w2v-fast")
+    add("--sample", type=float, default=1e-3, help="as in w2v-fast")
+    add("--simd", nargs="+", default=[], help="also run w2v-fast with these, such as AVX2")
+    add("--word2vec", type=existing, help="a build of word2vec.c")
+    add("--par", type=existing, help="a build of PAR-Word2Vec's CPU program")
+    add("--gensim-python", type=existing, default=sys.executable, help="a Python that has gensim")
+    add("--skip", nargs="+", default=[], choices=["gensim", "fastText"], help="peers to leave out")
+    arguments = parser.parse_args()
+    if arguments.rounds < 1:
+        parser.error("--rounds must be at least 1")
+    return arguments
+
+
+def choose_trainers(arguments: argparse.Namespace) -> list[Trainer]:
+    chosen = [trainers.w2v_fast(name) for name in ["", *arguments.simd]]
+    if arguments.par:
+        chosen.append(trainers.par_word2vec(arguments.par))
+    if arguments.word2vec:
+        chosen.append(trainers.word2vec_c(arguments.word2vec))
+    chosen += [trainers.gensim(arguments.gensim_python), trainers.fasttext()]
+    return [
+        t for t in chosen if t.name not in arguments.skip and (t.has_cbow or not arguments.cbow)
+    ]
+
+
+def main() -> None:
+    arguments = parse_arguments()
+    chosen = choose_trainers(arguments)
+    for threads in arguments.threads:
+        results: dict[str, list[Result]] = {trainer.name: [] for trainer in chosen}
+        for seed in range(1, arguments.rounds + 1):
+            job = Job(
+                corpus=arguments.corpus,
+                cbow=arguments.cbow,
+                threads=threads,
+                size=arguments.size,
+                window=arguments.window,
+                negative=arguments.negative,
+                sample=arguments.sample,
+                min_count=arguments.min_count,
+                epochs=arguments.iter,
+                seed=seed,
+            )
+            for trainer in chosen:
+                result = measure(trainer, job, arguments.sets)
+                results[trainer.name].append(result)
+                print(f"round {seed}: {trainer.name}, {result.seconds:.2f} s", file=sys.stderr)
+        print(f"\n{'CBOW' if arguments.cbow else 'Skip-gram'}, threads: {threads}\n")
+        print_table(results, arguments.sets)
+
+
+if __name__ == "__main__":
+    main()

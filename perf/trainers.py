@@ -1,0 +1,127 @@
+"""How to ask each trainer for the same job."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+W2V_FAST = Path(__file__).resolve().parent.parent / "build" / "w2v-fast"
+
+GENSIM_SCRIPT = """
+import json, sys
+from gensim.models import Word2Vec
+model = Word2Vec(corpus_file=sys.argv[1], **json.loads(sys.argv[2]))
+model.wv.save_word2vec_format("vectors.bin", binary=True)
+"""
+
+
+@dataclass(frozen=True)
+class Job:
+    corpus: Path
+    cbow: bool
+    threads: int
+    size: int
+    window: int
+    negative: int
+    sample: float
+    min_count: int
+    epochs: int
+    seed: int
+
+    @property
+    def rate(self) -> float:
+        return 0.05 if self.cbow else 0.025
+
+
+@dataclass(frozen=True)
+class Trainer:
+    name: str
+    command: Callable[[Job], list[str]]
+    output: str = "vectors.bin"  # In the folder that the command runs in.
+    environment: dict[str, str] = field(default_factory=dict)
+    has_cbow: bool = True
+
+
+def flags(values: dict[str, object]) -> list[str]:
+    return [word for name, value in values.items() for word in (f"-{name}", str(value))]
+
+
+def word2vec_flags(job: Job) -> list[str]:
+    return flags(
+        {
+            "train": job.corpus,
+            "output": "vectors.bin",
+            "binary": 1,
+            "cbow": int(job.cbow),
+            "threads": job.threads,
+            "size": job.size,
+            "window": job.window,
+            "negative": job.negative,
+            "sample": job.sample,
+            "min-count": job.min_count,
+            "iter": job.epochs,
+            "alpha": job.rate,
+            "debug": 0,
+        }
+    )
+
+
+def w2v_fast(instruction_set: str = "") -> Trainer:
+    return Trainer(
+        f"w2v-fast {instruction_set}".strip(),
+        lambda job: [str(W2V_FAST), *word2vec_flags(job), "-seed", str(job.seed)],
+        environment={"W2V_SIMD": instruction_set},
+    )
+
+
+def word2vec_c(program: Path) -> Trainer:
+    return Trainer("word2vec.c", lambda job: [str(program), *word2vec_flags(job)])
+
+
+def par_word2vec(program: Path) -> Trainer:
+    return Trainer(
+        "PAR-Word2Vec",
+        lambda job: [str(program), *word2vec_flags(job), "-batch-size", "24"],
+        has_cbow=False,
+    )
+
+
+def gensim(python: Path) -> Trainer:
+    def command(job: Job) -> list[str]:
+        options = {
+            "sg": int(not job.cbow),
+            "workers": job.threads,
+            "vector_size": job.size,
+            "window": job.window,
+            "negative": job.negative,
+            "sample": job.sample,
+            "min_count": job.min_count,
+            "epochs": job.epochs,
+            "alpha": job.rate,
+            "seed": job.seed,
+        }
+        return [str(python), "-c", GENSIM_SCRIPT, str(job.corpus), json.dumps(options)]
+
+    return Trainer("gensim", command)
+
+
+def fasttext() -> Trainer:
+    def command(job: Job) -> list[str]:
+        options = {
+            "input": job.corpus,
+            "output": "vectors",
+            "maxn": 0,  # No subwords: the others have none.
+            "thread": job.threads,
+            "dim": job.size,
+            "ws": job.window,
+            "neg": job.negative,
+            "t": job.sample or 1,
+            "minCount": job.min_count,
+            "epoch": job.epochs,
+            "lr": job.rate,
+            "seed": job.seed,
+            "verbose": 0,
+        }
+        return ["fasttext", "cbow" if job.cbow else "skipgram", *flags(options)]
+
+    return Trainer("fastText", command, output="vectors.vec")

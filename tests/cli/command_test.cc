@@ -1,0 +1,197 @@
+#include <cstdlib>
+
+#include <fmt/format.h>
+
+#include "support/support.h"
+
+namespace w2v::test {
+namespace {
+
+using testing::ContainsRegex;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+using testing::StartsWith;
+
+// Runs the built command from bash, in a folder that holds in.txt.
+class CommandTest : public testing::Test {
+ protected:
+  CommandTest() { folder_.Write("in.txt", TopicText{5, 10, 1000, 10}.Generate()); }
+
+  // `w2v` is the command, and `train` a small, repeatable run of it.
+  bool Run(const std::string& script) {
+    const Folder streams;
+    streams.Write("script",
+                  fmt::format("set -e -o pipefail; cd '{}'\n"
+                              "w2v() {{ '{}' \"$@\"; }}\n"
+                              "train() {{ w2v -threads 1 -size 8 -sample 0 \"$@\"; }}\n{}",
+                              folder_ / "", W2V_COMMAND, script));
+    const int status = std::system(
+        fmt::format("bash '{0}script' </dev/null >'{0}out' 2>'{0}err'", streams / "").c_str());
+    out_ = streams.Read("out");
+    err_ = streams.Read("err");
+    return status == 0;
+  }
+
+  Folder folder_;
+  std::string out_;
+  std::string err_;
+};
+
+TEST_F(CommandTest, NamesTheOutputAfterTheInputAndNeverOverwritesIt) {
+  ASSERT_TRUE(
+      Run("train -input in.txt; mkdir sub; cp in.txt sub; train -train sub/in.txt -binary 1"))
+      << err_;
+  const std::string first = folder_.Read("in.txt.vec");
+  EXPECT_THAT(first, StartsWith("50 8\nt"));
+  ASSERT_TRUE(Run("train -input in.txt -seed 2 -debug 0"));
+  EXPECT_THAT(err_, StartsWith("Wrote 50 vectors to in.txt.1.vec"));
+  EXPECT_EQ(folder_.Read("in.txt.vec"), first);
+  EXPECT_THAT(folder_.List(),
+              ElementsAre("in.txt", "in.txt.1.vec", "in.txt.bin", "in.txt.vec", "sub"));
+}
+
+TEST_F(CommandTest, BinaryFollowsTheFlagThenTheName) {
+  ASSERT_TRUE(
+      Run("for flags in 'a.bin' 'a.vec -binary 1' 'b.bin -binary 0' 'b.vec'; do\n"
+          "  train -input in.txt -output $flags; done"));
+  EXPECT_EQ(folder_.Read("a.bin"), folder_.Read("a.vec"));
+  EXPECT_EQ(folder_.Read("b.bin"), folder_.Read("b.vec"));
+  EXPECT_LT(folder_.Read("a.bin").size(), folder_.Read("b.vec").size() / 2);
+}
+
+TEST_F(CommandTest, EveryRouteAndSpellingGivesTheSameBytes) {
+  ASSERT_TRUE(Run("train -input in.txt -output v -save-vocab words"));
+  for (const std::string script :
+       {"train --input in.txt --output=- --iter=5", "train -input in.txt -output /dev/stdout",
+        "train -input - -output - <in.txt", "cat in.txt | train -input - -output - | cat",
+        "train -input <(cat in.txt) -output -", "train -input in.txt -read-vocab words -output -",
+        "mkfifo p; cat p & train -input in.txt -output p; wait; test -p p"}) {
+    EXPECT_TRUE(Run(script)) << err_;
+    EXPECT_TRUE(out_ == folder_.Read("v")) << script;
+  }
+  ASSERT_TRUE(Run("echo old >log; train -input in.txt -output /dev/stdout >>log"));
+  EXPECT_TRUE(folder_.Read("log") == "old\n" + folder_.Read("v"));
+}
+
+TEST_F(CommandTest, SaveVocabAloneOnlyCounts) {
+  ASSERT_TRUE(Run("printf 'a a a a a a b b b b b c' | w2v -train - -save-vocab words"));
+  EXPECT_EQ(folder_.Read("words"), "a 6\nb 5\n");
+  EXPECT_THAT(folder_.List(), ElementsAre("in.txt", "words"));
+}
+
+TEST_F(CommandTest, MistakesFailBeforeTrainingAndLeaveNothing) {
+  const std::string corpus = folder_.Read("in.txt");
+  for (const auto& [flags, error] : std::vector<std::pair<std::string, std::string>>{
+           {"-input in.txt -thraeds 2", "unknown flag -thraeds; did you mean -threads?"},
+           {"-input in.txt --min_count=2", "did you mean -min-count?"},
+           {"-input in.txt -epoch 2", "did you mean -iter?"},
+           {"-input in.txt -qqqqqq 2", "-help lists the flags"},
+           {"-input in.txt -window 0", "-window takes a whole number from 1 to 10000, not '0'"},
+           {"-input in.txt -size 10x", "not '10x'"},
+           {"-input in.txt -alpha inf", "not 'inf'"},
+           {"-input in.txt -cbow 2", "-cbow takes 0 or 1"},
+           {"-input in.txt -negative 0", "-negative"},
+           {"-input in.txt -output", "-output needs a value"},
+           {"-input in.txt -output -size 5", "-output needs a value"},
+           {"-input in.txt -size 5 -size 6", "-size is given twice"},
+           {"in.txt", "name the corpus with -input"},
+           {"-size 5", "no corpus"},
+           {"-input missing", "cannot read missing: No such file"},
+           {"-input /", "cannot read /: Is a directory"},
+           {"-input /dev/null", "has no words"},
+           {"-input in.txt -min-count 99999", "lower -min-count"},
+           {"-input in.txt -temp-dir missing", "scratch file in missing"},
+           {"-input in.txt -output missing/v", "cannot write missing/v: No such file"},
+           {"-input in.txt -output .", "cannot write .: Is a directory"},
+           {"-input in.txt -output " + std::string(300, 'x'), "File name too long"},
+           {"-input in.txt -output ./in.txt", "-output and -input are the same file"},
+           {"-input - -output in.txt <in.txt", "-output and -input are the same file"},
+           {"-input in.txt -output - >>in.txt", "-output and -input are the same file"},
+           {"-input in.txt -save-vocab in.txt", "-save-vocab and -input are the same file"},
+           {"-input in.txt -output v -save-vocab ./v", "-output and -save-vocab are the same file"},
+           {"similar in.txt", "needs a vector file and at least one word"},
+           {"eval missing", "needs a vector file and at least one set"}}) {
+    EXPECT_FALSE(Run("w2v " + flags)) << flags;
+    EXPECT_THAT(err_, HasSubstr(error));
+    EXPECT_THAT(err_, Not(HasSubstr("words/s")));
+    ASSERT_THAT(folder_.List(), ElementsAre("in.txt")) << flags;
+    ASSERT_TRUE(folder_.Read("in.txt") == corpus) << flags;
+  }
+}
+
+TEST_F(CommandTest, AFailedRunSparesTheOlderFile) {
+  folder_.Write("v", "old");
+  EXPECT_FALSE(Run("train -input in.txt -output v -alpha 100"));
+  EXPECT_THAT(err_, HasSubstr("lower -alpha"));
+  EXPECT_FALSE(Run("ulimit -f 100; w2v -input in.txt -output v -size 1000 -iter 1"));
+  EXPECT_THAT(err_, HasSubstr("cannot write v: File too large"));
+  EXPECT_EQ(folder_.Read("v"), "old");
+  EXPECT_THAT(folder_.List(), ElementsAre("in.txt", "v"));
+}
+
+TEST_F(CommandTest, ReportsOnStandardErrorAsDebugAsks) {
+  ASSERT_TRUE(Run("train -input in.txt -output v"));
+  EXPECT_EQ(out_, "");
+  EXPECT_THAT(err_, HasSubstr("10,000 tokens of 50 words\nModel:   skip-gram, size 8"));
+  EXPECT_THAT(err_,
+              ContainsRegex("100%  epoch 5/5 .* words/s  loss [0-9.]+  rate [0-9.]+  0:00 left\n"));
+  EXPECT_THAT(err_, Not(HasSubstr("\r")));
+  ASSERT_TRUE(Run("train -input in.txt -output v -debug 1"));
+  EXPECT_THAT(err_, testing::AllOf(HasSubstr("Wrote"), Not(HasSubstr("words/s"))));
+  ASSERT_TRUE(Run("train -input in.txt -output v -debug 0"));
+  EXPECT_EQ(err_, "");
+}
+
+TEST_F(CommandTest, DrawsABarOnATerminal) {
+  ASSERT_TRUE(
+      Run(fmt::format("script -qec \"'{}' -input in.txt -output v\" /dev/null", W2V_COMMAND)))
+      << err_;
+  EXPECT_THAT(out_, ContainsRegex("\r\\[=+\\] 100%  epoch 5/5"));
+}
+
+TEST_F(CommandTest, WarnsOfBadBytesAndOfTooLittleText) {
+  ASSERT_TRUE(Run(R"(printf 'a b caf\xe9' | w2v -input - -min-count 1 -debug 0 -output v)"));
+  EXPECT_THAT(err_, HasSubstr("invalid UTF-8 or NUL bytes, the first at byte 4"));
+  EXPECT_THAT(err_, HasSubstr("try -sample 0"));
+}
+
+TEST_F(CommandTest, SimilarAnswersWhatItCanAndPrintsWordsAsText) {
+  folder_.Write("v", "3 2\nup 0 1\n\x1B[2J 3 4\n-down 0 -1\n");
+  EXPECT_TRUE(Run("w2v similar v -top 1 -- up -down"));
+  EXPECT_EQ(out_, "up\n   0.800  \\x1B[2J\n-down\n  -0.800  \\x1B[2J\n");
+  EXPECT_FALSE(Run("w2v similar v UP up"));
+  EXPECT_THAT(out_, StartsWith("up\n"));
+  EXPECT_THAT(err_, HasSubstr("'UP' has no vector; did you mean 'up'?"));
+}
+
+TEST_F(CommandTest, EvalPrintsScoresAndCoverage) {
+  folder_.Write("v", "a 1 0\nb 1 1\nc 0 1\nd -1 1\n");
+  folder_.Write("pairs", "a b 9\na c 5\na d 1\na x 3\n");
+  folder_.Write("analogies", "a b c d\n");
+  EXPECT_TRUE(Run("w2v eval v pairs analogies"));
+  EXPECT_THAT(out_,
+              ContainsRegex("100.0  spearman +3 of 4  pairs\n 100.0  accuracy +1 of 1  analogies"));
+  EXPECT_FALSE(Run("w2v eval v analogies -restrict-vocab 3"));
+  EXPECT_THAT(err_, HasSubstr("too few words of analogies"));
+}
+
+TEST_F(CommandTest, VersionNamesTheInstructionSet) {
+  ASSERT_TRUE(Run("w2v --version"));
+  EXPECT_THAT(out_, ContainsRegex("^w2v-fast [0-9.]+ \\(.+\\)"));
+  EXPECT_FALSE(Run("W2V_SIMD=MMX w2v -version"));
+  EXPECT_THAT(err_, HasSubstr("'MMX' is not available"));
+}
+
+TEST_F(CommandTest, TheReferencePageHoldsTheCurrentHelp) {
+  ASSERT_TRUE(Run(fmt::format("cat '{}/commands.md'", W2V_DOCS)));
+  const std::string page = out_;
+  for (const std::string command : {"w2v", "w2v -help", "w2v similar -help", "w2v eval --help"}) {
+    ASSERT_TRUE(Run(command));
+    EXPECT_THAT(out_, HasSubstr("usage:"));
+    EXPECT_THAT(page, HasSubstr("```\n" + out_ + "```")) << "tools/update-docs rewrites the page";
+  }
+}
+
+}  // namespace
+}  // namespace w2v::test

@@ -1,0 +1,59 @@
+#include "train/coordinator.h"
+
+#include <atomic>
+#include <thread>
+
+#include "support/support.h"
+
+namespace w2v::test {
+namespace {
+
+TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
+  const Corpus corpus = Get(ReadText(TopicText{1, 9, 4000, 10}.Generate()));
+  Options options = PlainOptions();
+  options.alpha = 0.1;
+  options.min_alpha = 0.02;
+  Coordinator coordinator(corpus.text(), options);
+  std::vector<float> rates;
+  while (const auto assignment = coordinator.Claim()) rates.push_back(assignment->rate);
+
+  ASSERT_EQ(rates.size(), 5 * corpus.text().chunks().size());
+  EXPECT_TRUE(std::ranges::is_sorted(rates, std::greater<>()));
+  EXPECT_NEAR(rates.front(), 0.1, 1e-4);
+  EXPECT_NEAR(rates[rates.size() / 4], 0.08, 2e-4);
+  EXPECT_NEAR(rates.back(), 0.02, 1e-4);
+}
+
+TEST(Coordinator, ThreadsClaimEachChunkOnceAndEpochsKeepTheirOwnLoss) {
+  const Corpus corpus = Get(ReadText(TopicText().Generate()));
+  Coordinator coordinator(corpus.text(), PlainOptions());
+  std::vector<std::atomic<int>> claims(corpus.text().chunks().size());
+  std::vector<std::jthread> workers;
+  while (workers.size() < 8) {
+    workers.emplace_back([&] {
+      while (const auto assignment = coordinator.Claim()) {
+        ++claims[assignment->chunk];
+        coordinator.Finish(*assignment, {1, {2.0 * static_cast<double>(assignment->epoch), 2}});
+      }
+    });
+  }
+  std::vector<double> losses;
+  const absl::Status status = coordinator.Supervise([&](const Progress& progress) {
+    if (progress.ends_epoch) losses.push_back(progress.loss);
+    return absl::OkStatus();
+  });
+  EXPECT_TRUE(status.ok());
+  EXPECT_THAT(losses, testing::ElementsAre(0, 1, 2, 3, 4));
+  for (const std::atomic<int>& count : claims) EXPECT_EQ(count, 5);
+}
+
+TEST(Coordinator, AHugeButFiniteLossStopsTheRun) {
+  const Corpus corpus = Get(ReadText("a b"));
+  Coordinator coordinator(corpus.text(), PlainOptions());
+  coordinator.Finish(coordinator.Claim().value(), {2, {1e6, 2}});
+  EXPECT_FALSE(coordinator.Claim());
+  EXPECT_THAT(ErrorOf(coordinator.Supervise({})), testing::HasSubstr("diverged"));
+}
+
+}  // namespace
+}  // namespace w2v::test

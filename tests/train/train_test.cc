@@ -1,0 +1,163 @@
+#include "w2v/train.h"
+
+#include <thread>
+
+#include "support/support.h"
+#include "train/job.h"
+#include "train/worker.h"
+
+namespace w2v::test {
+namespace {
+
+using testing::HasSubstr;
+
+struct Outcome {
+  Embeddings embeddings;
+  std::vector<Progress> epochs;
+};
+
+ProgressCallback Recorder(std::vector<Progress>& epochs) {
+  return [&](const Progress& progress) {
+    if (progress.ends_epoch) epochs.push_back(progress);
+    return absl::OkStatus();
+  };
+}
+
+Outcome TrainOn(const std::string& text, const Options& options) {
+  std::vector<Progress> epochs;
+  Embeddings embeddings = Get(Train(Get(ReadText(text, options)), options, Recorder(epochs)));
+  return {std::move(embeddings), epochs};
+}
+
+// As a machine with that many cores would run: each worker takes one step in turn.
+Outcome TrainInTurns(const std::string& text, const Options& options, size_t count) {
+  const Corpus corpus = Get(ReadText(text, options));
+  const auto job = Get(Job::Create(corpus, options, count));
+  EXPECT_EQ(job->plan.hot_words() > 0, count > 1);
+  std::vector<std::unique_ptr<Worker>> workers;
+  while (workers.size() < count) workers.push_back(Get(Worker::Create(*job)));
+  while (!workers.empty()) std::erase_if(workers, [](auto& worker) { return !worker->Step(); });
+  std::vector<Progress> epochs;
+  EXPECT_EQ(job->coordinator.Supervise(Recorder(epochs)), absl::OkStatus());
+  return {Get(job->TakeEmbeddings()), epochs};
+}
+
+class TrainTest : public testing::TestWithParam<bool> {
+ protected:
+  TrainTest() { options_.cbow = GetParam(); }
+
+  Options options_ = PlainOptions();
+};
+
+TEST_P(TrainTest, RecoversPlantedTopics) {
+  for (const int64_t threads : {1, 32}) {
+    options_.threads = threads;
+    Outcome outcome = TrainOn(TopicText{20, 20, 4000, 10}.Generate(), options_);
+    EXPECT_EQ(TopicPurity(std::move(outcome.embeddings)), 1);
+    EXPECT_LT(outcome.epochs.back().loss, 0.7 * outcome.epochs.front().loss);
+  }
+}
+
+TEST_P(TrainTest, TrainsEachTokenOncePerEpoch) {
+  options_.iter = 3;
+  for (const int line_length : {2, 7, 30002}) {
+    std::string text = TopicText{3, 10, 30002 / line_length, line_length}.Generate();
+    text.pop_back();
+    for (const int64_t threads : {1, 2, 32}) {
+      options_.threads = threads;
+      const std::vector<Progress> epochs = TrainOn(text, options_).epochs;
+      ASSERT_EQ(epochs.size(), 3);
+      for (int epoch = 1; const Progress& progress : epochs) {
+        EXPECT_EQ(progress.epoch, epoch);
+        EXPECT_EQ(progress.trained_tokens, 30002 * epoch++);
+      }
+    }
+  }
+}
+
+TEST_P(TrainTest, MovesTheLastWordOfALongLineButNotAWordAlone) {
+  std::string text = "alone\n" + TopicText{1, 10, 1, 30001}.Generate();
+  text.back() = ' ';
+  const Embeddings trained = TrainOn(text + "last", options_).embeddings;
+  Model start = Get(Model::Create(trained.vocabulary.size(), options_.size, options_.seed));
+  const auto moved = [&](std::string_view word) {
+    const WordId id = trained.vocabulary.Find(word).value();
+    return !std::ranges::equal(trained.vectors[id], std::span(start.InputRow(id), options_.size));
+  };
+  EXPECT_TRUE(moved("last"));
+  EXPECT_FALSE(moved("alone"));
+}
+
+TEST_P(TrainTest, OneThreadAndOneSeedGiveTheSameVectors) {
+  options_.sample = 0.01;
+  const std::string text = TopicText().Generate();
+  const std::vector<float> first = Flatten(TrainOn(text, options_).embeddings.vectors);
+  EXPECT_TRUE(first == Flatten(TrainOn(text, options_).embeddings.vectors));
+  options_.seed = 2;
+  EXPECT_FALSE(first == Flatten(TrainOn(text, options_).embeddings.vectors));
+}
+
+TEST_P(TrainTest, ManyWorkersLearnWhatOneDoes) {
+  const std::string text = TopicText{5, 10, 16000, 10}.Generate();
+  const double loss = TrainInTurns(text, options_, 1).epochs.back().loss;
+  for (const size_t workers : {2, 32}) {
+    Outcome outcome = TrainInTurns(text, options_, workers);
+    EXPECT_NEAR(outcome.epochs.back().loss, loss, 0.05 * loss) << workers;
+    EXPECT_EQ(TopicPurity(std::move(outcome.embeddings)), 1) << workers;
+  }
+}
+
+// Each of these puts much weight on a few rows within one tile.
+TEST_P(TrainTest, StaysStableWithFewWords) {
+  options_.iter = 2;
+  for (const auto& [window, negative, alpha] :
+       {std::tuple{5, 5, 0.05}, {12, 5, 0.025}, {5, 64, 0.025}, {5, 5, 0.25}}) {
+    options_.window = window;
+    options_.negative = negative;
+    options_.alpha = alpha;
+    const Outcome outcome = TrainOn(TopicText{2, 5, 300, 60}.Generate(), options_);
+    EXPECT_THAT(Flatten(outcome.embeddings.vectors),
+                testing::Each(testing::AllOf(testing::Gt(-10), testing::Lt(10))));
+    // Below the loss of a model that knows only how many noise words there are.
+    EXPECT_LT(outcome.epochs.back().loss,
+              std::log1p(negative) + negative * std::log1p(1.0 / negative));
+  }
+}
+
+TEST_P(TrainTest, TrainsASingleWord) {
+  const Outcome outcome = TrainOn("a a a a a a", options_);
+  EXPECT_EQ(outcome.embeddings.vectors.rows(), 1);
+  EXPECT_NEAR(outcome.epochs.front().loss, std::log(2), 1e-3) << "a word is not its own noise";
+}
+
+TEST_P(TrainTest, DivergenceIsAnErrorThatPointsAtTheRate) {
+  options_.alpha = 100;
+  EXPECT_THAT(ErrorOf(Train(Get(ReadText(TopicText().Generate())), options_)),
+              HasSubstr("lower -alpha"));
+}
+
+INSTANTIATE_TEST_SUITE_P(Both, TrainTest, testing::Bool(),
+                         [](const auto& info) { return info.param ? "Cbow" : "SkipGram"; });
+
+TEST(Train, RefusesACorpusWithNoPairs) {
+  EXPECT_THAT(ErrorOf(Train(Get(ReadText("a\nb\na\n")), PlainOptions())),
+              HasSubstr("nothing to learn"));
+}
+
+TEST(Train, TheCallbackRunsOnTheCallersThreadAndCanStopTheRun) {
+  const Corpus corpus = Get(ReadText(TopicText().Generate()));
+  Options options = PlainOptions();
+  options.iter = 1000000;
+  const auto stop = [caller = std::this_thread::get_id()](const Progress& /*progress*/) {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    return absl::CancelledError("enough");
+  };
+  EXPECT_EQ(ErrorOf(Train(corpus, options, stop)), "enough");
+  const auto fail = [](const Progress& /*progress*/) -> absl::Status {
+    throw std::range_error("");
+  };
+  EXPECT_THROW(Train(corpus, options, fail).IgnoreError(), std::range_error);
+}
+
+}  // namespace
+}  // namespace w2v::test
