@@ -57,9 +57,11 @@ void Count(benchmark::State& state, const char* unit, size_t per_iteration) {
 }
 
 // A default skip-gram tile whose rows are all in the cache.
-void TrainTile(benchmark::State& state, const std::string& instruction_set) {
+void TrainTile(benchmark::State& state) {
   constexpr size_t kOutputs = 24;
   const auto size = static_cast<size_t>(state.range(0));
+  const std::string instruction_set = InstructionSets().at(state.range(1));
+  state.SetLabel(instruction_set);
   UseInstructionSet(instruction_set).IgnoreError();
   const Kernels kernels = BestKernels();
   UseInstructionSet(InstructionSets().front()).IgnoreError();
@@ -74,6 +76,11 @@ void TrainTile(benchmark::State& state, const std::string& instruction_set) {
   for ([[maybe_unused]] auto iteration : state) kernels.train(tile, size, 1e-6F);
   Count(state, "multiply-adds", 3 * kGroup * kOutputs * size);
 }
+BENCHMARK(TrainTile)
+    ->ArgNames({"size", "simd"})
+    ->ArgsProduct(
+        {{16, 100, 300},
+         benchmark::CreateDenseRange(0, static_cast<int64_t>(InstructionSets().size()) - 1, 1)});
 
 void CountWords(benchmark::State& state) {
   constexpr size_t kChunk = 65536;
@@ -130,15 +137,4 @@ BENCHMARK(FindNearest)->ArgName("queries")->Arg(1)->Arg(256);
 }  // namespace
 }  // namespace w2v
 
-int main(int argc, char** argv) {
-  for (const std::string& name : w2v::InstructionSets()) {
-    benchmark::RegisterBenchmark(("TrainTile/" + name).c_str(), w2v::TrainTile, name)
-        ->ArgName("size")
-        ->Arg(16)
-        ->Arg(100)
-        ->Arg(300);
-  }
-  benchmark::Initialize(&argc, argv);
-  if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 1;
-  benchmark::RunSpecifiedBenchmarks();
-}
+BENCHMARK_MAIN();

@@ -116,7 +116,7 @@ absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& p
 absl::Status OutputFile::Publish(const std::string& temporary) {
   // Creating the name first keeps two runs that end together from taking the same one.
   while (fresh_) {
-    const absl::Status claim = OpenToWrite(path_, O_CREAT | O_EXCL, path_).status();
+    absl::Status claim = OpenToWrite(path_, O_CREAT | O_EXCL, path_).status();
     if (claim.ok()) break;
     if (!absl::IsAlreadyExists(claim)) return claim;
     path_ = FreeName(target_);

@@ -17,7 +17,7 @@ void ForEachCharacter(std::string_view text, const Visit& visit) {
   for (size_t next = 0; next < text.size();) {
     const size_t start = next;
     UChar32 character = 0;
-    U8_NEXT(text.data(), next, text.size(), character);
+    U8_NEXT(text, next, text.size(), character);
     visit(character, text.substr(start, next - start));
   }
 }

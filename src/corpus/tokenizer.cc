@@ -43,7 +43,9 @@ const std::vector<std::string_view>& Tokenizer::Split(std::string_view text, siz
   tokens_.clear();
   const auto add_line_end = [&](const char* gap, const char* gap_end) {
     for (; gap < gap_end; ++gap) {
-      if (IsLineEnd(*gap)) return tokens_.push_back({gap, 1});
+      if (!IsLineEnd(*gap)) continue;
+      tokens_.emplace_back(gap, 1);
+      return;
     }
   };
   const char* gap = first;

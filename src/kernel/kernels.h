@@ -25,12 +25,13 @@ using ConstGroupRows = std::array<const float*, kGroup>;
 struct Tile {
   static constexpr size_t kMaxOutputs = 32;
 
+  alignas(64) std::array<GroupValues, kMaxOutputs> weights{};  // By output, then by input.
+
   ConstGroupRows inputs{};
   GroupRows input_steps{};  // Each input's step is added here; it may be the input itself.
 
   size_t output_count = 0;
   std::array<float*, kMaxOutputs> outputs{};
-  alignas(64) std::array<GroupValues, kMaxOutputs> weights{};
 
   // Rows of later tiles, which are fetched into the cache during this one's arithmetic.
   size_t upcoming_count = 0;

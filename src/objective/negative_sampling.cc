@@ -13,8 +13,9 @@ static_assert(kMaxTargets + kMaxNoise <= Tile::kMaxOutputs);
 
 // Fewer, heavier noise words are faster, but past this weight the vectors get worse.
 constexpr float kMaxNoiseWeight = 3;
-// Light inputs still need this many noise words for each `negative`, since four share them.
+// Light inputs still need this many noise words, since four share them.
 constexpr float kMinNoisePerNegative = 2;
+constexpr int kMinNoise = 8;
 // Rows that the kernel's widest block takes; a partly filled block costs as much as a full one.
 constexpr size_t kBlockRows = 4;
 // A noise row is fetched this many tiles before its first.
@@ -42,9 +43,9 @@ void NegativeSampling::Train(Tile& tile, const Targets& targets, LossTotal* meas
 void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets, LossTotal* measured) {
   const GroupValues totals = AddTargets(tile, targets);
   const float heaviest = std::ranges::max(totals);
-  // Rounds down a little, or the rounding errors in `totals` could add a block.
   const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / kMaxNoiseWeight);
-  auto left = static_cast<size_t>(static_cast<int>(wanted + 0.9F));
+  // Not quite a ceiling, or the rounding errors in `totals` could add a block.
+  size_t left = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
   left += -(left + tile.output_count) % kBlockRows;
   const float share = negative_ / static_cast<float>(left);
 

@@ -53,8 +53,8 @@ std::vector<double> CentredRanks(const std::vector<double>& values) {
   std::ranges::sort(sorted);
   std::vector<double> ranks;
   for (const double value : values) {
-    const auto ties = std::ranges::equal_range(sorted, value);
-    const auto below_less_above = (ties.begin() - sorted.begin()) - (sorted.end() - ties.end());
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    const auto below_less_above = (first - sorted.begin()) - (sorted.end() - last);
     ranks.push_back(static_cast<double>(below_less_above) / 2);
   }
   return ranks;

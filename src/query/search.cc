@@ -88,7 +88,7 @@ void SearchBatch(const Matrix& vectors, size_t words, const Matrix& queries, siz
 
 double Dot(std::span<const float> a, std::span<const float> b) {
   return std::transform_reduce(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(),
-                               std::multiplies<double>());
+                               [](double x, double y) { return x * y; });
 }
 
 }  // namespace
