@@ -33,6 +33,7 @@ add_library(w2v STATIC
   src/options/table.cc
   src/corpus/choose_words.cc
   src/corpus/corpus.cc
+  src/corpus/encoder.cc
   src/corpus/tokenizer.cc
   src/corpus/vocabulary.cc
   src/corpus/vocabulary_file.cc

@@ -21,7 +21,12 @@ struct RatedPair {
   double rating = 0;
 };
 
-using EvaluationSet = std::variant<std::vector<Analogy>, std::vector<RatedPair>>;
+using Items = std::variant<std::vector<Analogy>, std::vector<RatedPair>>;
+
+struct EvaluationSet {
+  Items items;
+  std::vector<std::string> headings;  // Lines before the first item that were passed over.
+};
 
 // Tells the kind of set from its lines; see docs/files.md.
 absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path);
@@ -36,7 +41,7 @@ struct Score {
 
 // Ignores case: the first row that folds to a word stands for it. Only the first `restrict_vocab`
 // words are in range (0: all); by default 30,000 for analogies and all for pairs.
-absl::StatusOr<Score> Evaluate(const WordSpace& space, const EvaluationSet& set,
+absl::StatusOr<Score> Evaluate(const WordSpace& space, const Items& set,
                                std::optional<size_t> restrict_vocab = std::nullopt);
 
 }  // namespace w2v

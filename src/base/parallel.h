@@ -1,12 +1,12 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
-#include <mutex>
 
 #include <absl/status/status.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
-#include <oneapi/tbb/task_group.h>
 
 #include "base/cores.h"
 
@@ -18,21 +18,30 @@ auto WithThreads(int threads, const Work& work) {
   return tbb::task_arena(UsableThreads(threads)).execute(work);
 }
 
-// Calls `step(0)` to `step(count - 1)` in parallel, stopping at an error.
-template <class Step>
-absl::Status TryEach(size_t count, const Step& step) {
-  absl::Status first_error;
-  std::mutex mutex;
-  tbb::task_group_context context;
-  const auto try_step = [&](size_t index) {
-    const absl::Status status = step(index);
-    if (status.ok()) return;
-    context.cancel_group_execution();
-    const std::scoped_lock lock(mutex);
-    first_error.Update(status);
+// Calls `produce(index)`, which returns a StatusOr, in parallel for each index below `count`, and
+// `consume(index, value)` for one after another in order. Stops at an error.
+template <class Produce, class Consume>
+absl::Status MapInOrder(size_t count, const Produce& produce, const Consume& consume) {
+  using Result = decltype(produce(count));
+  size_t claimed = 0;
+  size_t consumed = 0;
+  absl::Status status;
+  std::atomic<bool> failed = false;
+  const auto claim = [&](tbb::flow_control& flow) {
+    if (claimed == count || failed) flow.stop();
+    return claimed++;
   };
-  tbb::parallel_for(size_t{0}, count, try_step, context);
-  return first_error;
+  const auto finish = [&](Result result) {
+    if (failed) return;
+    status = result.ok() ? consume(consumed++, *std::move(result)) : result.status();
+    failed = !status.ok();
+  };
+  tbb::parallel_pipeline(
+      4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
+      tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, claim) &
+          tbb::make_filter<size_t, Result>(tbb::filter_mode::parallel, produce) &
+          tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order, finish));
+  return status;
 }
 
 constexpr size_t DivideUp(size_t amount, size_t unit) { return (amount + unit - 1) / unit; }

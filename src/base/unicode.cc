@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
 
@@ -47,10 +48,13 @@ CleanWords Clean(std::string_view token) {
 
 std::string FoldCase(std::string_view word) {
   std::string folded;
-  icu::StringByteSink<std::string> sink(&folded);
+  std::string composed;
+  icu::StringByteSink<std::string> folded_sink(&folded);
+  icu::StringByteSink<std::string> composed_sink(&composed);
   UErrorCode error = U_ZERO_ERROR;
-  icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, word, sink, nullptr, error);
-  return folded;
+  icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, word, folded_sink, nullptr, error);
+  icu::Normalizer2::getNFCInstance(error)->normalizeUTF8(0, folded, composed_sink, nullptr, error);
+  return composed;
 }
 
 std::string Printable(std::string_view text) {

@@ -15,7 +15,7 @@ struct CleanWords {
 // Splits at Unicode spaces and byte-order marks, and spells NUL and invalid UTF-8 as \xHH.
 CleanWords Clean(std::string_view token);
 
-// Unicode case folding. Invalid bytes stay as they are.
+// Unicode case folding, with accents composed (NFC). Invalid bytes stay as they are.
 std::string FoldCase(std::string_view word);
 
 // For a terminal: spells control characters and invalid UTF-8 as \xHH.

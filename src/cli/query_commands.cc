@@ -70,6 +70,9 @@ class EvalCommand : public Command {
     std::vector<EvaluationSet> sets;
     for (const std::string& path : std::span(operands).subspan(1)) {
       W2V_ASSIGN_OR_RETURN(sets.emplace_back(), LoadEvaluationSet(path));
+      for (const std::string& heading : sets.back().headings) {
+        Say(fmt::format("w2v-fast: in {}, took '{:.60}' for a heading", path, heading));
+      }
     }
     W2V_ASSIGN_OR_RETURN(const WordSpace space, LoadSpace(operands.front(), threads_));
 
@@ -78,12 +81,12 @@ class EvalCommand : public Command {
     absl::Status status;
     for (size_t index = 0; index < sets.size(); ++index) {
       const std::string& path = operands[index + 1];
-      W2V_ASSIGN_OR_RETURN(const Score score, Evaluate(space, sets[index], restrict_vocab_));
+      W2V_ASSIGN_OR_RETURN(const Score score, Evaluate(space, sets[index].items, restrict_vocab_));
       const bool scored = !std::isnan(score.value);
       if (!scored) status.Update(Invalid("too few words of {} have vectors to score it", path));
       fmt::print(
           kRow, scored ? fmt::format("{:.1f}", 100 * score.value) : "-",
-          std::holds_alternative<std::vector<Analogy>>(sets[index]) ? "accuracy" : "spearman",
+          std::holds_alternative<std::vector<Analogy>>(sets[index].items) ? "accuracy" : "spearman",
           fmt::format("{} of {}", Grouped(score.covered), Grouped(score.items)), Printable(path));
     }
     return status;

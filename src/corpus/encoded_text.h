@@ -1,56 +1,56 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "base/file.h"
+#include "base/parallel.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
 
-// A corpus as word ids in a mapped scratch file, cut into chunks for workers to claim. Unknown
-// words are gone, and the id one past the vocabulary's last marks a line break.
+// A word's id, and whether a line starts with it.
+class Token {
+ public:
+  Token() = default;
+  Token(WordId word, bool starts_line) : bits_(word << 1 | static_cast<uint32_t>(starts_line)) {}
+
+  WordId word() const { return bits_ >> 1; }
+  bool starts_line() const { return (bits_ & 1) != 0; }
+
+ private:
+  uint32_t bits_ = 0;
+};
+
+// A corpus as tokens in a mapped scratch file, without the words that are not in the vocabulary.
 class EncodedText {
  public:
+  // The tokens that a worker claims at once.
   struct Chunk {
-    uint64_t offset = 0;       // In the file, in ids.
-    size_t length = 0;         // In ids.
-    size_t tokens = 0;         // Ids that are not line breaks.
-    uint64_t first_token = 0;  // Tokens in all earlier chunks.
+    size_t begin;
+    size_t end;
   };
 
-  EncodedText(MappedFile file, std::vector<Chunk> chunks, WordId line_break)
-      : file_(std::move(file)), chunks_(std::move(chunks)), line_break_(line_break) {
-    for (Chunk& chunk : chunks_) chunk.first_token = std::exchange(tokens_, tokens_ + chunk.tokens);
-  }
+  EncodedText(MappedFile file, size_t tokens)
+      : file_(std::move(file)),
+        tokens_(reinterpret_cast<const Token*>(file_.bytes().data()), tokens),
+        // Small texts get small chunks, so that the rate falls smoothly and threads share them.
+        chunk_tokens_(std::clamp<size_t>(tokens / 256, 256, 8192)) {}
 
-  // In the order of the text.
-  const std::vector<Chunk>& chunks() const { return chunks_; }
-  std::span<const WordId> ids(const Chunk& chunk) const {
-    return {reinterpret_cast<const WordId*>(file_.bytes().data()) + chunk.offset, chunk.length};
-  }
-  uint64_t tokens() const { return tokens_; }
-  WordId line_break() const { return line_break_; }
+  std::span<const Token> tokens() const { return tokens_; }
 
-  // Whether any line has two tokens.
-  bool HasNeighbours() const {
-    WordId previous = line_break_;
-    for (const Chunk& chunk : chunks_) {
-      for (const WordId id : ids(chunk)) {
-        if (std::exchange(previous, id) != line_break_ && id != line_break_) return true;
-      }
-    }
-    return false;
+  size_t chunks() const { return DivideUp(tokens_.size(), chunk_tokens_); }
+  Chunk chunk(size_t index) const {
+    return {index * chunk_tokens_, std::min((index + 1) * chunk_tokens_, tokens_.size())};
   }
 
  private:
   MappedFile file_;
-  std::vector<Chunk> chunks_;
-  WordId line_break_;
-  uint64_t tokens_ = 0;
+  std::span<const Token> tokens_;
+  size_t chunk_tokens_;
 };
 
 }  // namespace w2v

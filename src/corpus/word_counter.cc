@@ -62,9 +62,10 @@ inline void WordCounter::Count(WordId id) {
   scanned_.push_back(id);
 }
 
-std::span<const WordId> WordCounter::Scan(size_t begin, size_t end) {
-  scanned_.clear();
-  for (const std::string_view token : tokenizer_.Split(text_, begin, end)) {
+std::vector<WordId> WordCounter::Scan(size_t begin, size_t end) {
+  const std::vector<std::string_view>& tokens = tokenizer_.Split(text_, begin, end);
+  scanned_.reserve(tokens.size());
+  for (const std::string_view token : tokens) {
     const WordId* id = Find(token, static_cast<size_t>(text_.end() - token.data()));
     if (id != nullptr) {
       Count(*id);
@@ -72,7 +73,7 @@ std::span<const WordId> WordCounter::Scan(size_t begin, size_t end) {
       CountUnseen(token);
     }
   }
-  return scanned_;
+  return std::exchange(scanned_, {});
 }
 
 // Only clean words enter the tables, so a token that is found there needs no Unicode check.

@@ -3,7 +3,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
-#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -27,7 +26,7 @@ class WordCounter {
   explicit WordCounter(std::string_view text);
 
   // Counts the words that start in bytes [begin, end), and returns their local ids.
-  std::span<const WordId> Scan(size_t begin, size_t end);
+  std::vector<WordId> Scan(size_t begin, size_t end);
 
   // By local id.
   const std::deque<std::string>& words() const { return words_; }

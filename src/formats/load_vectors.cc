@@ -100,13 +100,26 @@ absl::StatusOr<Embeddings> ReadRows(const std::vector<Row>& rows, size_t columns
     if (row.values.size() / 2 < columns) return WrongLength(row, columns, path);
   }
   W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(rows.size(), columns));
-  std::vector<WordCount> words(rows.size());
-  W2V_RETURN_IF_ERROR(TryEach(rows.size(), [&](size_t row) {
-    words[row].word = rows[row].word;
-    if (format == VectorFormat::kText) return ParseValues(rows[row], vectors[row], path);
-    std::memcpy(vectors[row].data(), rows[row].values.data(), rows[row].values.size());
+  constexpr size_t kBlockRows = 256;
+  const auto read_block = [&](size_t block) -> absl::StatusOr<std::span<const Row>> {
+    const size_t first = block * kBlockRows;
+    const size_t end = std::min(first + kBlockRows, rows.size());
+    for (size_t row = first; row < end; ++row) {
+      if (format == VectorFormat::kText) {
+        W2V_RETURN_IF_ERROR(ParseValues(rows[row], vectors[row], path));
+      } else {
+        std::memcpy(vectors[row].data(), rows[row].values.data(), rows[row].values.size());
+      }
+    }
+    return std::span(&rows[first], end - first);
+  };
+  std::vector<WordCount> words;
+  words.reserve(rows.size());
+  const auto add_words = [&](size_t /*block*/, std::span<const Row> read) {
+    for (const Row& row : read) words.push_back({std::string(row.word)});
     return absl::OkStatus();
-  }));
+  };
+  W2V_RETURN_IF_ERROR(MapInOrder(DivideUp(rows.size(), kBlockRows), read_block, add_words));
   if (const auto row = vectors.FirstNonFiniteRow()) {
     return Invalid("{}: the vector of '{:.60}' holds NaN or an infinity", path, words[*row].word);
   }

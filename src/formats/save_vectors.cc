@@ -4,7 +4,6 @@
 #include <string>
 
 #include <fmt/compile.h>
-#include <oneapi/tbb/parallel_pipeline.h>
 
 #include "base/parallel.h"
 #include "base/status.h"
@@ -52,27 +51,12 @@ absl::Status WriteRows(const Embeddings& embeddings, VectorFormat format,
                        const OutputFile::Sink& sink) {
   const size_t rows = embeddings.vectors.rows();
   const size_t block_rows = DivideUp(size_t{1} << 16, embeddings.vectors.columns());
-  size_t next = 0;
-  absl::Status status;
-  tbb::task_group_context context;
-  const auto claim = [&](tbb::flow_control& flow) {
-    if (next >= rows) flow.stop();
-    return std::exchange(next, next + block_rows);
+  const auto format_block = [&](size_t block) -> absl::StatusOr<std::string> {
+    return FormatRows(embeddings, block * block_rows, std::min((block + 1) * block_rows, rows),
+                      format);
   };
-  const auto format_block = [&](size_t begin) {
-    return FormatRows(embeddings, begin, std::min(begin + block_rows, rows), format);
-  };
-  const auto write = [&](const std::string& block) {
-    if (status.ok()) status = sink(block);
-    if (!status.ok()) context.cancel_group_execution();
-  };
-  tbb::parallel_pipeline(
-      2 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
-      tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, claim) &
-          tbb::make_filter<size_t, std::string>(tbb::filter_mode::parallel, format_block) &
-          tbb::make_filter<std::string, void>(tbb::filter_mode::serial_in_order, write),
-      context);
-  return status;
+  return MapInOrder(DivideUp(rows, block_rows), format_block,
+                    [&](size_t /*block*/, const std::string& bytes) { return sink(bytes); });
 }
 
 }  // namespace

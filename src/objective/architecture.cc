@@ -57,17 +57,20 @@ void Cbow::Train(const Passage& passage, size_t position, Random& random, Negati
 }
 
 GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
-  // One uniform number stands for a radius: it takes in the words whose chance is higher.
-  GroupValues cutoffs{};
-  for (float& cutoff : cutoffs) cutoff = random.Unit();
+  // One uniform number stands for a radius: it takes in the words whose chance it lifts to 1.
+  constexpr float kUnderOne = 0.999999F;
+  GroupValues lifts{};
+  for (float& lift : lifts) lift = kUnderOne * random.Unit();
   context_.resize(band.words.size());
   members_.resize(band.words.size());
   GroupValues counts{};
   size_t used = 0;
   for (size_t j = 0; j < band.words.size(); ++j) {
     GroupValues members = band.weights[j];
-    for (size_t i = 0; i < kGroup; ++i) members[i] = members[i] > cutoffs[i] ? 1.0F : 0.0F;
-    for (size_t i = 0; i < kGroup; ++i) counts[i] += members[i];
+    for (size_t i = 0; i < kGroup; ++i) {
+      members[i] = static_cast<float>(static_cast<int>(members[i] + lifts[i]));
+      counts[i] += members[i];
+    }
     context_[used] = rows_.InputRow(band.words[j]);
     members_[used] = members;
     used += static_cast<size_t>((members[0] + members[1]) + (members[2] + members[3]) > 0);

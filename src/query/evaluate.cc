@@ -118,7 +118,7 @@ absl::StatusOr<Score> ScoreSet(const WordSpace& space, const std::vector<Analogy
 
 }  // namespace
 
-absl::StatusOr<Score> Evaluate(const WordSpace& space, const EvaluationSet& set,
+absl::StatusOr<Score> Evaluate(const WordSpace& space, const Items& set,
                                std::optional<size_t> restrict_vocab) {
   return std::visit([&](const auto& items) { return ScoreSet(space, items, restrict_vocab); }, set);
 }

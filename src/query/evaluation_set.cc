@@ -54,9 +54,13 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
                                       std::string_view layout) {
   constexpr size_t kMaxHeadings = 3;  // Titles and a header row may come before the first item.
   std::vector<Item> items;
-  for (size_t index = 0; const Line& line : lines) {
-    if (items.empty() && !Holds<Item>(line) && !EndsInNumber(line.text) && index++ < kMaxHeadings)
+  std::vector<std::string> headings;
+  for (const Line& line : lines) {
+    const bool in_head = items.empty() && headings.size() < kMaxHeadings;
+    if (in_head && !Holds<Item>(line) && !EndsInNumber(line.text)) {
+      headings.emplace_back(line.text);
       continue;
+    }
     if (!Holds<Item>(line)) {
       return Invalid("{}, line {}: expected {}, not '{:.60}'", path, line.number, layout,
                      line.text);
@@ -64,7 +68,7 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
     items.push_back(std::get<Item>(line.item));
   }
   if (items.empty()) return Invalid("{} has no line with {}", path, layout);
-  return items;
+  return EvaluationSet{std::move(items), std::move(headings)};
 }
 
 }  // namespace

@@ -32,17 +32,13 @@ class Subsampler {
   void Read(int64_t epoch, size_t chunk, Passage& passage) const;
 
  private:
-  enum class Side { kBefore, kAfter };
-
-  // `draws` is the epoch's stream, and `token` counts from the start of the corpus.
-  bool Keeps(WordId id, const Random& draws, uint64_t token) const {
-    return (draws.Peek(token) >> 33) < keep_share_[id];
+  // `draws` is the epoch's stream.
+  bool Keeps(const Random& draws, size_t place) const {
+    return (draws.Peek(place) >> 33) < keep_share_[text_.tokens()[place].word()];
   }
-  // Up to a window of kept words beside the chunk, nearest first, as far as a line break.
-  std::vector<WordId> Context(const Random& draws, size_t chunk, Side side) const;
 
   const EncodedText& text_;
-  std::vector<uint32_t> keep_share_;  // Out of 2^31. The last is the line break's: 0.
+  std::vector<uint32_t> keep_share_;  // Out of 2^31.
   size_t window_;
   uint64_t seed_;
 };

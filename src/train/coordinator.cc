@@ -15,7 +15,7 @@ Coordinator::Coordinator(const EncodedText& text, const Options& options)
       hopeless_loss_(20.0 * static_cast<double>(1 + options.negative)) {}
 
 double Coordinator::Fraction(double tokens) const {
-  return tokens / (static_cast<double>(epochs_) * static_cast<double>(text_.tokens()));
+  return tokens / (static_cast<double>(epochs_) * static_cast<double>(text_.tokens().size()));
 }
 
 double Coordinator::Rate(double tokens) const {
@@ -24,11 +24,11 @@ double Coordinator::Rate(double tokens) const {
 
 std::optional<Assignment> Coordinator::Claim() {
   const std::scoped_lock lock(mutex_);
-  const uint64_t epoch = claimed_ / text_.chunks().size();
+  const uint64_t epoch = claimed_ / text_.chunks();
   if (!status_.ok() || epoch == static_cast<uint64_t>(epochs_)) return std::nullopt;
-  const size_t index = claimed_++ % text_.chunks().size();
-  const EncodedText::Chunk& chunk = text_.chunks()[index];
-  const uint64_t middle = epoch * text_.tokens() + chunk.first_token + chunk.tokens / 2;
+  const size_t index = claimed_++ % text_.chunks();
+  const auto [begin, end] = text_.chunk(index);
+  const uint64_t middle = epoch * text_.tokens().size() + (begin + end) / 2;
   return Assignment{.epoch = static_cast<int64_t>(epoch),
                     .chunk = index,
                     .rate = static_cast<float>(Rate(static_cast<double>(middle)))};
@@ -39,11 +39,12 @@ void Coordinator::Finish(const Assignment& assignment, const ChunkResult& result
   if (!(result.loss.loss <= hopeless_loss_ * result.loss.weight)) return Stop(Diverged());
   const std::scoped_lock lock(mutex_);
   EpochTotals& totals = open_epochs_[assignment.epoch];
-  totals.tokens += text_.chunks()[assignment.chunk].tokens;
+  const auto [begin, end] = text_.chunk(assignment.chunk);
+  totals.tokens += end - begin;
   totals.trained_tokens += result.trained_tokens;
   totals.loss.loss += result.loss.loss;
   totals.loss.weight += result.loss.weight;
-  if (++totals.chunks == text_.chunks().size()) changed_.notify_one();
+  if (++totals.chunks == text_.chunks()) changed_.notify_one();
 }
 
 void Coordinator::Stop(const absl::Status& reason) {
@@ -57,7 +58,7 @@ absl::Status Coordinator::Supervise(const ProgressCallback& on_progress) {
   std::unique_lock lock(mutex_);
   while (reported_epochs_ < epochs_) {
     changed_.wait_for(lock, kInterval, [&] {
-      return !status_.ok() || open_epochs_[reported_epochs_].chunks == text_.chunks().size();
+      return !status_.ok() || open_epochs_[reported_epochs_].chunks == text_.chunks();
     });
     if (!status_.ok()) break;
     const Progress progress = TakeReport();
@@ -72,10 +73,11 @@ absl::Status Coordinator::Supervise(const ProgressCallback& on_progress) {
 
 Progress Coordinator::TakeReport() {
   const EpochTotals totals = open_epochs_[reported_epochs_];
-  const uint64_t tokens = static_cast<uint64_t>(reported_epochs_) * text_.tokens() + totals.tokens;
+  const uint64_t tokens =
+      static_cast<uint64_t>(reported_epochs_) * text_.tokens().size() + totals.tokens;
   const Progress progress{
       .epoch = reported_epochs_ + 1,
-      .ends_epoch = totals.chunks == text_.chunks().size(),
+      .ends_epoch = totals.chunks == text_.chunks(),
       .fraction = Fraction(static_cast<double>(tokens)),
       .tokens = tokens,
       .trained_tokens = reported_trained_tokens_ + totals.trained_tokens,

@@ -1,5 +1,6 @@
 #include "train/job.h"
 
+#include <algorithm>
 #include <vector>
 
 #include <absl/memory/memory.h>
@@ -28,7 +29,7 @@ MergePlan PlanMerges(const Corpus& corpus, const Subsampler& subsampler, const O
 absl::StatusOr<std::unique_ptr<Job>> Job::Create(const Corpus& corpus, const Options& options,
                                                  size_t workers) {
   W2V_RETURN_IF_ERROR(Validate(options));
-  if (!corpus.text().HasNeighbours()) {
+  if (std::ranges::all_of(corpus.text().tokens(), &Token::starts_line)) {
     return Invalid(
         "no line of the corpus has two words of the vocabulary, so there is nothing to learn; "
         "put a sentence on each line, or lower -min-count");

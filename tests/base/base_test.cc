@@ -60,7 +60,7 @@ TEST(Cores, AQuotaRoundsUp) {
 }
 
 TEST(Unicode, FoldsCaseAndDisarmsControlCharacters) {
-  EXPECT_EQ(FoldCase("STRAßE Ünï \xE9"), "strasse ünï \xE9");
+  EXPECT_EQ(FoldCase("STRAßE U\u0308nï \xE9"), "strasse ünï \xE9");
   EXPECT_EQ(Printable("é\x1B[2J\u009B\xE9"), R"(é\x1B[2J\xC2\x9B\xE9)");
 }
 

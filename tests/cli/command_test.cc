@@ -66,6 +66,7 @@ TEST_F(CommandTest, EveryRouteAndSpellingGivesTheSameBytes) {
        {"train --input in.txt --output=- --iter=5", "train -input in.txt -output /dev/stdout",
         "train -input - -output - <in.txt", "cat in.txt | train -input - -output - | cat",
         "train -input <(cat in.txt) -output -", "train -input in.txt -read-vocab words -output -",
+        R"(sed 's/ /  /; s/$/\r\n/' in.txt | train -input - -output -)",
         "mkfifo p; cat p & train -input in.txt -output p; wait; test -p p"}) {
     EXPECT_TRUE(Run(script)) << err_;
     EXPECT_TRUE(out_ == folder_.Read("v")) << script;

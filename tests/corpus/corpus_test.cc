@@ -21,13 +21,9 @@ std::vector<WordCount> Words(const Corpus& corpus) {
 // The encoded text spelled out again, with " | " between lines.
 std::string Decode(const Corpus& corpus) {
   std::string text;
-  std::string gap;
-  for (const auto& chunk : corpus.text().chunks()) {
-    for (const WordId id : corpus.text().ids(chunk)) {
-      const bool line_break = id == corpus.text().line_break();
-      if (!line_break) text += gap + corpus.vocabulary().word(id);
-      if (!text.empty()) gap = line_break ? " | " : " ";
-    }
+  for (const Token token : corpus.text().tokens()) {
+    if (!text.empty()) text += token.starts_line() ? " | " : " ";
+    text += corpus.vocabulary().word(token.word());
   }
   return text;
 }
@@ -78,6 +74,15 @@ TEST(Corpus, LimitsDropRareWordsFromTheText) {
   const Corpus corpus = Get(ReadText("a x b a\ny\nb c c a", options));
   EXPECT_THAT(Words(corpus), ElementsAre(WordCount{"a", 3}, WordCount{"b", 2}));
   EXPECT_EQ(corpus.tokens(), 5);
+}
+
+TEST(Corpus, ALineBreakOutlastsLongStretchesWithNoKnownWord) {
+  Options options = PlainOptions();
+  options.min_count = 2;
+  const std::string gap(300000, ' ');
+  EXPECT_EQ(
+      Decode(Get(ReadText("a" + gap + "a\nx" + gap + "y b" + gap + "z" + gap + "b", options))),
+      "a a | b b");
 }
 
 TEST(Corpus, ThreadsAgreeWithAPlainCount) {

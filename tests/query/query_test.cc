@@ -83,7 +83,7 @@ TEST(LoadEvaluationSet, ReadsPairsAsPublished) {
        {"a\tb\t7.5\nc\td\t1\n", "# note\na b 7.5\r\n\r\nc  d  1", "a, b, 7.5\nc, d, 1\n,,\n",
         "\xEF\xBB\xBFMy own word pairs\nWord 1,Word 2,Human (mean)\na,b,7.5\nc,d,1",
         "\"a\";\"b\";\"7.5\"\nc;d;1;"}) {
-    const auto pairs = std::get<std::vector<RatedPair>>(Get(LoadSet(text)));
+    const auto pairs = std::get<std::vector<RatedPair>>(Get(LoadSet(text)).items);
     ASSERT_EQ(pairs.size(), 2) << text;
     EXPECT_THAT(pairs[0].words, ElementsAre("a", "b"));
     EXPECT_EQ(pairs[0].rating, 7.5);
@@ -91,8 +91,13 @@ TEST(LoadEvaluationSet, ReadsPairsAsPublished) {
 }
 
 TEST(LoadEvaluationSet, ReadsAnalogiesInSections) {
-  EXPECT_THAT(std::get<std::vector<Analogy>>(Get(LoadSet(": one\na b c d\n: two\ne\tf\tg\th\n"))),
-              ElementsAre(Analogy{"a", "b", "c", "d"}, Analogy{"e", "f", "g", "h"}));
+  EXPECT_THAT(
+      std::get<std::vector<Analogy>>(Get(LoadSet(": one\na b c d\n: two\ne\tf\tg\th\n")).items),
+      ElementsAre(Analogy{"a", "b", "c", "d"}, Analogy{"e", "f", "g", "h"}));
+}
+
+TEST(LoadEvaluationSet, TellsWhichLinesItTookForHeadings) {
+  EXPECT_THAT(Get(LoadSet("a b n/a\nc d 1\n")).headings, ElementsAre("a b n/a"));
 }
 
 TEST(LoadEvaluationSet, NamesWhatIsWrong) {

@@ -38,7 +38,7 @@ TEST(Noise, DrawsTheOnlyWord) {
 
 std::vector<Passage> ReadEpoch(const Corpus& corpus, const Options& options, int64_t epoch) {
   const Subsampler subsampler(corpus.text(), corpus.vocabulary(), options);
-  std::vector<Passage> passages(corpus.text().chunks().size());
+  std::vector<Passage> passages(corpus.text().chunks());
   for (size_t chunk = 0; chunk < passages.size(); ++chunk)
     subsampler.Read(epoch, chunk, passages[chunk]);
   return passages;

@@ -17,7 +17,7 @@ TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
   std::vector<float> rates;
   while (const auto assignment = coordinator.Claim()) rates.push_back(assignment->rate);
 
-  ASSERT_EQ(rates.size(), 5 * corpus.text().chunks().size());
+  ASSERT_EQ(rates.size(), 5 * corpus.text().chunks());
   EXPECT_TRUE(std::ranges::is_sorted(rates, std::greater<>()));
   EXPECT_NEAR(rates.front(), 0.1, 1e-4);
   EXPECT_NEAR(rates[rates.size() / 4], 0.08, 2e-4);
@@ -27,7 +27,7 @@ TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
 TEST(Coordinator, ThreadsClaimEachChunkOnceAndEpochsKeepTheirOwnLoss) {
   const Corpus corpus = Get(ReadText(TopicText().Generate()));
   Coordinator coordinator(corpus.text(), PlainOptions());
-  std::vector<std::atomic<int>> claims(corpus.text().chunks().size());
+  std::vector<std::atomic<int>> claims(corpus.text().chunks());
   std::vector<std::jthread> workers;
   while (workers.size() < 8) {
     workers.emplace_back([&] {
