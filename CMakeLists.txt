@@ -15,48 +15,19 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_options(-Wall -Wextra -fno-trapping-math)
 
 find_package(absl REQUIRED)
+find_package(Boost REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(TBB REQUIRED)
 find_package(Threads REQUIRED)
+find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
 
-add_library(w2v STATIC
-  src/base/cores.cc
-  src/base/file.cc
-  src/base/matrix.cc
-  src/base/output_file.cc
-  src/base/spelling.cc
-  src/base/text.cc
-  src/base/unicode.cc
-  src/options/options.cc
-  src/options/table.cc
-  src/corpus/choose_words.cc
-  src/corpus/corpus.cc
-  src/corpus/encoder.cc
-  src/corpus/tokenizer.cc
-  src/corpus/vocabulary.cc
-  src/corpus/vocabulary_file.cc
-  src/corpus/word_counter.cc
-  src/sampling/noise.cc
-  src/sampling/subsampler.cc
-  src/kernel/instruction_set.cc
-  src/kernel/kernels.cc
-  src/model/model.cc
-  src/model/replica.cc
-  src/objective/architecture.cc
-  src/objective/negative_sampling.cc
-  src/objective/window.cc
-  src/formats/load_vectors.cc
-  src/formats/save_vectors.cc
-  src/train/coordinator.cc
-  src/train/job.cc
-  src/train/train.cc
-  src/train/worker.cc
-  src/query/evaluate.cc
-  src/query/evaluation_set.cc
-  src/query/search.cc
-)
+file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cc)
+file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cc)
+list(REMOVE_ITEM library_sources ${command_sources})
+
+add_library(w2v STATIC ${library_sources})
 add_library(w2v::w2v ALIAS w2v)
 target_compile_features(w2v PUBLIC cxx_std_20)
 target_include_directories(w2v PUBLIC include)
@@ -65,9 +36,10 @@ target_link_libraries(w2v PUBLIC absl::status absl::statusor PRIVATE w2v_interna
 # What code that includes the headers under src/ needs.
 add_library(w2v_internal INTERFACE)
 target_include_directories(w2v_internal INTERFACE src)
+target_include_directories(w2v_internal SYSTEM INTERFACE ${PROTOZERO_INCLUDE_DIR})
 target_link_libraries(w2v_internal INTERFACE
   absl::cleanup absl::flat_hash_map absl::flat_hash_set absl::hash absl::memory
-  fmt::fmt hwy::hwy ICU::uc TBB::tbb Threads::Threads)
+  Boost::headers fmt::fmt hwy::hwy ICU::uc TBB::tbb Threads::Threads)
 # The kernels keep vectors in arrays, which SVE's sizeless types do not allow; NEON runs there.
 target_compile_definitions(w2v_internal INTERFACE
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
@@ -77,13 +49,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   target_compile_options(w2v_internal INTERFACE -mprfchw)
 endif()
 
-add_executable(w2v-fast
-  src/cli/console.cc
-  src/cli/flags.cc
-  src/cli/main.cc
-  src/cli/query_commands.cc
-  src/cli/train_command.cc
-)
+add_executable(w2v-fast ${command_sources})
 target_compile_definitions(w2v-fast PRIVATE W2V_VERSION="${PROJECT_VERSION}")
 target_link_libraries(w2v-fast PRIVATE w2v w2v_internal)
 

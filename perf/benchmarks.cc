@@ -96,7 +96,7 @@ void CountWords(benchmark::State& state) {
 BENCHMARK(CountWords);
 
 void DrawNoise(benchmark::State& state) {
-  const NoiseDistribution noise(ZipfCorpus().vocabulary().entries(), 0.75);
+  const NoiseDistribution noise(ZipfCorpus().vocabulary().entries(), Noise::kUnigram, 0.75);
   Random random(1);
   for ([[maybe_unused]] auto iteration : state) benchmark::DoNotOptimize(noise.Draw(random.Next()));
 }

@@ -24,7 +24,7 @@ need() {
 
 # configure PRESET [CMAKE ARGUMENT...]
 configure() {
-  need cmake g++ make libabsl-dev libfmt-dev libhwy-dev libicu-dev libtbb-dev
+  need cmake g++ make libabsl-dev libboost-dev libfmt-dev libhwy-dev libicu-dev libprotozero-dev libtbb-dev
   (cd "$root" && cmake --log-level=WARNING --preset "$@" >/dev/null)
 }
 

@@ -2,6 +2,9 @@
 
 #include <cstdint>
 #include <memory>
+#include <span>
+#include <string>
+#include <vector>
 
 #include <absl/status/statusor.h>
 
@@ -9,8 +12,6 @@
 #include "w2v/vocabulary.h"
 
 namespace w2v {
-
-class EncodedText;
 
 // Words with invalid UTF-8 or NUL bytes. Each such byte is spelled \xHH in the vocabulary.
 struct EscapedWords {
@@ -21,24 +22,28 @@ struct EscapedWords {
 // A text that is counted and ready to train on, any number of times.
 class Corpus {
  public:
-  // Uses `input`, `read_vocab`, `temp_dir`, `min_count`, `max_vocab` and `threads`.
+  // Uses `input`, `labels`, `read_vocab`, `temp_dir`, `min_count`, `max_vocab` and `threads`.
   static absl::StatusOr<Corpus> Read(const Options& options);
 
-  const Vocabulary& vocabulary() const { return vocabulary_; }
-  // Tokens that are in the vocabulary: one epoch, before subsampling.
-  uint64_t tokens() const;
-  const EscapedWords& escaped() const { return escaped_; }
+  // For ids below `vocabulary_size`, in any order of frequency. Training returns a row for every
+  // id, in id order, with the id in decimal as its word; one that never occurs is left untrained.
+  static absl::StatusOr<Corpus> FromIds(std::span<const std::vector<WordId>> sentences,
+                                        size_t vocabulary_size, const std::string& temp_dir = "");
 
-  // For the trainer; the type is not public.
-  const EncodedText& text() const { return *text_; }
+  // By falling count.
+  const Vocabulary& vocabulary() const;
+  // One epoch, before subsampling. Unknown words do not count, unless there are labels.
+  uint64_t tokens() const;
+  const EscapedWords& escaped() const;
+
+  // For the trainer; the definition is not public.
+  struct Contents;
+  const Contents& contents() const { return *contents_; }
 
  private:
-  Corpus(Vocabulary vocabulary, std::shared_ptr<const EncodedText> text, EscapedWords escaped)
-      : vocabulary_(std::move(vocabulary)), text_(std::move(text)), escaped_(escaped) {}
+  explicit Corpus(Contents contents);
 
-  Vocabulary vocabulary_;
-  std::shared_ptr<const EncodedText> text_;
-  EscapedWords escaped_;
+  std::shared_ptr<const Contents> contents_;
 };
 
 }  // namespace w2v

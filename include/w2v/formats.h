@@ -10,14 +10,14 @@
 
 namespace w2v {
 
-// word2vec's two layouts; see docs/files.md.
-enum class VectorFormat { kText, kBinary };
+// word2vec's two layouts (see docs/files.md), and the numbers alone, between tabs.
+enum class VectorFormat { kText, kBinary, kTsv };
 
 // Refuses values that are not finite. `threads` 0 means all cores.
 absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
                          int threads = 0);
 
-// Reads either format, or text with no header, whatever the file's name.
+// Reads either of word2vec's layouts, or text with no header, whatever the file's name.
 absl::StatusOr<Embeddings> LoadVectors(const std::string& path, int threads = 0);
 
 // A word and its count on each line, as Options::read_vocab takes them.

@@ -14,6 +14,7 @@ class Matrix {
  public:
   static constexpr size_t kFloatsPerLine = 16;
 
+  Matrix() = default;
   static absl::StatusOr<Matrix> Zeros(size_t rows, size_t columns);
 
   static constexpr size_t StrideFor(size_t columns) {
@@ -42,10 +43,10 @@ class Matrix {
   Matrix(std::unique_ptr<float, Unmap> values, size_t rows, size_t columns)
       : values_(std::move(values)), rows_(rows), columns_(columns), stride_(StrideFor(columns)) {}
 
-  std::unique_ptr<float, Unmap> values_;
-  size_t rows_;
-  size_t columns_;
-  size_t stride_;
+  std::unique_ptr<float, Unmap> values_{nullptr, Unmap{0}};
+  size_t rows_ = 0;
+  size_t columns_ = 0;
+  size_t stride_ = 0;
 };
 
 }  // namespace w2v

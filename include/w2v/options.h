@@ -8,7 +8,16 @@
 
 namespace w2v {
 
-// What to train on, and how. docs/commands.md gives each field's range.
+// docs/losses.md says which of these to choose.
+enum class Loss { kNegativeSampling, kNce, kHierarchicalSoftmax, kMultiLabel };
+enum class Optimizer { kSgd, kAdagrad, kAdam };
+enum class Noise { kUnigram, kLogUniform };
+enum class BatchLoss { kSum, kMean };
+enum class InitialValues { kSmall, kTutorial };
+enum class Prune { kNone, kCount, kPmi, kTfIdf };
+
+// What to train on, and how. docs/commands.md gives each field's meaning and range.
+// Empty fields take the defaults of the loss; see Recipe.
 struct Options {
   std::string input;       // A text file, a pipe, or "-" for standard input.
   std::string read_vocab;  // Takes words and counts from this file, not from the input.
@@ -19,25 +28,59 @@ struct Options {
   bool cbow = false;
   int64_t size = 100;
   int64_t window = 5;
-  double sample = 1e-3;
-  int64_t negative = 5;
+  int64_t num_skips = 0;  // 0: word2vec.c's random radius.
+  std::optional<double> sample;
+
+  Loss loss = Loss::kNegativeSampling;
+  bool hs = false;
+  std::optional<int64_t> negative;
+  Noise noise = Noise::kUnigram;
   double ns_exponent = 0.75;
 
-  int64_t iter = 5;
-  std::optional<double> alpha;      // See FirstRate.
-  std::optional<double> min_alpha;  // See LastRate.
+  std::optional<Optimizer> optimizer;
+  std::optional<int64_t> iter;
+  std::optional<double> alpha;
+  std::optional<double> min_alpha;
+  std::optional<int64_t> batch_size;
+  BatchLoss batch_loss = BatchLoss::kSum;
+  int64_t max_steps = 0;  // 0: no limit.
+  InitialValues initial = InitialValues::kSmall;
   int64_t seed = 1;
-  int64_t threads = 0;  // See ThreadCount.
+  int64_t threads = 0;  // 0: all the cores that the process may use.
 
-  // `alpha`, else 0.025 for skip-gram and 0.05 for CBOW.
-  double FirstRate() const;
-  // `min_alpha`, else a ten-thousandth of the first rate.
-  double LastRate() const;
-  // `threads`, but no more than the cores that the process may use; for 0, all of those.
-  int ThreadCount() const;
+  // For Loss::kMultiLabel only.
+  std::string labels;
+  bool bias = true;
+  std::optional<Prune> prune;
+  std::optional<double> prune_threshold;
+  int64_t prune_top = 0;  // 0: no limit.
 };
 
 // Names the first option that is out of range or contradicts another.
 absl::Status Validate(const Options& options);
+
+// What a run does where the options leave it open.
+struct Recipe {
+  explicit Recipe(const Options& options);
+
+  Loss loss;
+  bool tree;  // Hierarchical softmax, alone or on top of negative sampling.
+  Optimizer optimizer;
+  int64_t negative;
+  double sample;
+  int64_t epochs;
+  double first_rate;
+  double last_rate;
+  int64_t batch_size;  // Pairs, or for kMultiLabel words; there 0 leaves it to the vocabulary.
+  bool batched;        // If not, rows move after each tile.
+  int threads;         // Never more than the cores.
+  Prune prune;
+  std::optional<double> prune_threshold;
+  int64_t prune_top;
+};
+
+// As the command spells them.
+const char* Name(Loss loss);
+const char* Name(Optimizer optimizer);
 
 }  // namespace w2v

@@ -11,6 +11,8 @@
 
 namespace w2v {
 
+// With the multi-label loss, a word of the vocabulary takes the place of a token, and the loss is
+// the mean for each word and label.
 struct Progress {
   int64_t epoch = 0;            // From 1.
   bool ends_epoch = false;      // True in exactly one report of each epoch: its last.
@@ -18,6 +20,7 @@ struct Progress {
   uint64_t tokens = 0;          // Read in the whole run, before subsampling.
   uint64_t trained_tokens = 0;  // Of those, the ones that subsampling kept.
   double loss = 0;              // Mean per predicted word in this epoch; NaN until there is one.
+  double recent_loss = 0;       // The same since the last report.
   double rate = 0;
   double seconds = 0;
 };

@@ -8,13 +8,14 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include "base/chunking.h"
 #include "base/cores.h"
 
 namespace w2v {
 
 // Runs `work`, letting the TBB algorithms in it use UsableThreads(threads).
 template <class Work>
-auto WithThreads(int threads, const Work& work) {
+auto WithThreads(int64_t threads, const Work& work) {
   return tbb::task_arena(UsableThreads(threads)).execute(work);
 }
 
@@ -43,7 +44,5 @@ absl::Status MapInOrder(size_t count, const Produce& produce, const Consume& con
           tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order, finish));
   return status;
 }
-
-constexpr size_t DivideUp(size_t amount, size_t unit) { return (amount + unit - 1) / unit; }
 
 }  // namespace w2v

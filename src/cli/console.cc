@@ -27,7 +27,7 @@ std::string Describe(const Progress& progress, int64_t epochs) {
       "{:3.0f}%  epoch {}/{}  {} words/s  loss {}  rate {:.5f}  {} left",
       std::floor(100 * progress.fraction), progress.epoch, epochs,
       speed < 1e6 ? fmt::format("{:.0f}k", speed / 1e3) : fmt::format("{:.1f}M", speed / 1e6),
-      std::isnan(progress.loss) ? "-" : fmt::format("{:.3f}", progress.loss), progress.rate,
+      std::isnan(progress.loss) ? "-" : fmt::format("{:#.4g}", progress.loss), progress.rate,
       progress.fraction > 0 ? Clock(left) : "?");
 }
 
@@ -61,7 +61,9 @@ ProgressDisplay::~ProgressDisplay() {
 void ProgressDisplay::Show(const Progress& progress) {
   // A log gets a line for at most about twenty epochs, and one after any long silence.
   const int64_t epochs_per_line = terminal_ ? epochs_ : (epochs_ + 19) / 20;
-  const bool milestone = progress.ends_epoch && (epochs_ - progress.epoch) % epochs_per_line == 0;
+  const bool milestone =
+      progress.ends_epoch &&
+      ((epochs_ - progress.epoch) % epochs_per_line == 0 || progress.fraction == 1);
   if (!milestone && progress.seconds - shown_at_ < (terminal_ ? 0.05 : 30)) return;
   shown_at_ = progress.seconds;
 

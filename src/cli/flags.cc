@@ -99,11 +99,10 @@ absl::StatusOr<Arguments> ParseFlags(std::span<const std::string_view> words,
 std::string DescribeFlags(const OptionTable& table) {
   std::string text;
   for (const Option& option : table) {
-    std::string usage = fmt::format("-{}", option.name);
-    if (!option.alias.empty()) usage += fmt::format(", -{}", option.alias);
     const std::string preset = option.ValueText();
-    text += fmt::format("  {:<17}{}\n{:19}{}{}\n", usage, option.help, "", option.Expectation(),
-                        preset.empty() ? "" : "; default " + preset);
+    text += fmt::format("  -{:<17}{}\n  {:<18}{}{}\n", option.name, option.help,
+                        option.alias.empty() ? "" : fmt::format("-{}", option.alias),
+                        option.Expectation(), preset.empty() ? "" : "; default " + preset);
   }
   return text;
 }

@@ -7,6 +7,7 @@
 #include "cli/console.h"
 #include "w2v/formats.h"
 #include "w2v/instruction_set.h"
+#include "w2v/tensorboard.h"
 #include "w2v/train.h"
 
 namespace w2v::cli {
@@ -27,7 +28,8 @@ class TrainCommand : public Command {
            "       w2v-fast similar VECTORS WORD...\n"
            "       w2v-fast eval VECTORS SET...\n"
            "       w2v-fast [similar | eval] -help\n"
-           "       w2v-fast -version\n";
+           "       w2v-fast -version\n\n"
+           "Defaults marked * change with -loss or -optimizer; a run starts by printing its own.\n";
   }
 
   OptionTable flags() override {
@@ -36,6 +38,7 @@ class TrainCommand : public Command {
         {"output", &output_, "vector file, or -; by default the corpus's name and .vec or .bin"},
         {"binary", &binary_, "1 writes binary, 0 text; by default binary for a .bin name"},
         {"save-vocab", &save_vocab_, "write words and counts here; with no -output, stop there"},
+        {"log-dir", &log_dir_, "folder for TensorBoard: loss, rate, speed, and the vectors"},
         {"debug", &debug_, "0 prints only warnings, 1 also a summary, 2 also progress"}};
     table.insert(table.begin() + 1, own.begin(), own.end());
     return table;
@@ -72,6 +75,7 @@ class TrainCommand : public Command {
         {"output", or_standard(output_, "/dev/stdout")},
         {"save-vocab", or_standard(save_vocab_, "/dev/stdout")},
         {"input", or_standard(options_.input, "/dev/stdin")},
+        {"labels", or_standard(options_.labels, "/dev/stdin")},
         {"read-vocab", or_standard(options_.read_vocab, "/dev/stdin")}};
     constexpr size_t kWritten = 2;
     for (size_t written = 0; written < kWritten; ++written) {
@@ -96,6 +100,9 @@ class TrainCommand : public Command {
       W2V_ASSIGN_OR_RETURN(vector_file_,
                            OutputFile::OpenFresh(name + (IsBinary() ? ".bin" : ".vec")));
     }
+    if (!log_dir_.empty()) {
+      W2V_ASSIGN_OR_RETURN(log_, TensorBoardLog::Open(log_dir_));
+    }
     return absl::OkStatus();
   }
 
@@ -114,32 +121,41 @@ class TrainCommand : public Command {
   }
 
   void DescribeRun(const OutputFile& file) const {
-    const int threads = options_.ThreadCount();
-    Say(fmt::format("Model:   {}, size {}, window {}, negative {}, sample {}",
-                    options_.cbow ? "CBOW" : "skip-gram", options_.size, options_.window,
-                    options_.negative, options_.sample));
-    Say(fmt::format("Run:     iter {}, alpha {}, {}, threads {}{}", options_.iter,
-                    options_.FirstRate(), InstructionSet(), threads,
-                    options_.threads > threads
+    const Recipe recipe(options_);
+    const char* architecture = options_.cbow ? "CBOW" : "skip-gram";
+    Say(fmt::format("Model:   {}, size {}, window {}, sample {}",
+                    recipe.loss == Loss::kMultiLabel ? "words by labels" : architecture,
+                    options_.size, options_.window, recipe.sample));
+    Say(fmt::format("Loss:    {}{}, negative {}, {}, alpha {}, iter {}", Name(recipe.loss),
+                    recipe.tree && recipe.negative > 0 ? " and hs" : "", recipe.negative,
+                    Name(recipe.optimizer), recipe.first_rate, recipe.epochs));
+    Say(fmt::format("Threads: {}, with {}{}", recipe.threads, InstructionSet(),
+                    options_.threads > recipe.threads
                         ? fmt::format(" (one for each core, of {} asked for)", options_.threads)
                         : ""));
     Say(fmt::format("Output:  {} ({})", file.path(), IsBinary() ? "binary" : "text"));
   }
 
-  absl::StatusOr<Embeddings> TrainShowingProgress(const Corpus& corpus, Progress& last) const {
-    ProgressDisplay display(options_.iter);
+  absl::StatusOr<Embeddings> TrainShowingProgress(const Corpus& corpus, Progress& last) {
+    ProgressDisplay display(Recipe(options_).epochs);
     return Train(corpus, options_, [&](const Progress& progress) {
       last = progress;
       if (debug_ > 1) display.Show(progress);
+      // A log is not worth the run.
+      if (const absl::Status logged = log_ ? log_->Add(progress) : absl::OkStatus(); !logged.ok()) {
+        Say(fmt::format("w2v-fast: warning: {}; training goes on without the log",
+                        std::string(logged.message())));
+        log_.reset();
+      }
       return absl::OkStatus();
     });
   }
 
-  absl::Status TrainAndSave(const Corpus& corpus, OutputFile& file) const {
+  absl::Status TrainAndSave(const Corpus& corpus, OutputFile& file) {
     if (debug_ > 0) DescribeRun(file);
     Progress last;
     W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, TrainShowingProgress(corpus, last));
-    if (last.trained_tokens < last.tokens / 4 &&
+    if (options_.max_steps == 0 && last.trained_tokens < last.tokens / 4 &&
         last.trained_tokens < 100 * corpus.vocabulary().size()) {
       Say(
           fmt::format("w2v-fast: warning: subsampling left only {} tokens to train on in all "
@@ -148,24 +164,27 @@ class TrainCommand : public Command {
     }
     W2V_RETURN_IF_ERROR(SaveVectors(embeddings,
                                     IsBinary() ? VectorFormat::kBinary : VectorFormat::kText, file,
-                                    options_.ThreadCount()));
+                                    static_cast<int>(options_.threads)));
     if (debug_ > 0 || output_.empty()) {
       const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
       Say(fmt::format("Wrote {} vectors to {} after {:.2f} s ({:.2f} s of training)",
                       Grouped(embeddings.vectors.rows()), file.path(), elapsed.count(),
                       last.seconds));
     }
-    return absl::OkStatus();
+    return log_ ? log_->SaveVectors(embeddings, static_cast<int>(options_.threads))
+                : absl::OkStatus();
   }
 
   Options options_;
   std::string output_;
   std::optional<bool> binary_;
   std::string save_vocab_;
+  std::string log_dir_;
   int64_t debug_ = 2;
 
   std::optional<OutputFile> vector_file_;
   std::optional<OutputFile> vocabulary_file_;
+  std::optional<TensorBoardLog> log_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

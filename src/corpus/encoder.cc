@@ -13,13 +13,14 @@ namespace w2v {
 namespace {
 
 constexpr size_t kPieceBytes = size_t{1} << 17;
-constexpr WordId kUnknown = std::numeric_limits<WordId>::max();
+constexpr WordId kDropped = std::numeric_limits<WordId>::max();
 
 // The vocabulary's id for each of a counter's.
-std::vector<WordId> TranslationFor(const WordCounter& counter, const Vocabulary& vocabulary) {
-  std::vector<WordId> ids(counter.words().size(), kUnknown);
+std::vector<WordId> TranslationFor(const WordCounter& counter, const Vocabulary& vocabulary,
+                                   WordId unknown) {
+  std::vector<WordId> ids(counter.words().size(), kDropped);
   tbb::parallel_for(size_t{WordCounter::kLineBreak + 1}, ids.size(), [&](size_t local) {
-    ids[local] = vocabulary.Find(counter.words()[local]).value_or(kUnknown);
+    ids[local] = vocabulary.Find(counter.words()[local]).value_or(unknown);
   });
   return ids;
 }
@@ -36,8 +37,8 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
   for (const WordId local : locals) {
     const WordId word = translation[local];
     tokens[count] = Token(word, line_broke);
-    count += static_cast<size_t>(word != kUnknown);
-    line_broke = local == WordCounter::kLineBreak || (line_broke && word == kUnknown);
+    count += static_cast<size_t>(word != kDropped);
+    line_broke = local == WordCounter::kLineBreak || (line_broke && word == kDropped);
   }
   tokens.resize(count);
   return {std::move(tokens), line_broke};
@@ -72,10 +73,11 @@ std::vector<const WordCounter*> Encoder::counters() const {
   return all;
 }
 
-absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary) {
+absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, bool keep_unknown) {
+  const WordId unknown = keep_unknown ? static_cast<WordId>(vocabulary.size()) : kDropped;
   absl::flat_hash_map<const WordCounter*, std::vector<WordId>> translations;
   for (const WordCounter& counter : counters_) {
-    translations[&counter] = TranslationFor(counter, vocabulary);
+    translations[&counter] = TranslationFor(counter, vocabulary, unknown);
   }
   const auto translate = [&](size_t index) -> absl::StatusOr<Translated> {
     const Piece& piece = pieces_[index];

@@ -22,7 +22,8 @@ class Encoder {
   absl::Status Count();
   // After Count.
   std::vector<const WordCounter*> counters() const;
-  absl::StatusOr<EncodedText> Encode(const Vocabulary& vocabulary);
+  // Other words are dropped, or else take the id one past the vocabulary's last.
+  absl::StatusOr<EncodedText> Encode(const Vocabulary& vocabulary, bool keep_unknown);
 
  private:
   // The local ids of one piece of the text.

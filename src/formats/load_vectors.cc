@@ -100,10 +100,9 @@ absl::StatusOr<Embeddings> ReadRows(const std::vector<Row>& rows, size_t columns
     if (row.values.size() / 2 < columns) return WrongLength(row, columns, path);
   }
   W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(rows.size(), columns));
-  constexpr size_t kBlockRows = 256;
+  const Chunking blocks{rows.size(), 256};
   const auto read_block = [&](size_t block) -> absl::StatusOr<std::span<const Row>> {
-    const size_t first = block * kBlockRows;
-    const size_t end = std::min(first + kBlockRows, rows.size());
+    const auto [first, end] = blocks[block];
     for (size_t row = first; row < end; ++row) {
       if (format == VectorFormat::kText) {
         W2V_RETURN_IF_ERROR(ParseValues(rows[row], vectors[row], path));
@@ -119,7 +118,7 @@ absl::StatusOr<Embeddings> ReadRows(const std::vector<Row>& rows, size_t columns
     for (const Row& row : read) words.push_back({std::string(row.word)});
     return absl::OkStatus();
   };
-  W2V_RETURN_IF_ERROR(MapInOrder(DivideUp(rows.size(), kBlockRows), read_block, add_words));
+  W2V_RETURN_IF_ERROR(MapInOrder(blocks.chunks(), read_block, add_words));
   if (const auto row = vectors.FirstNonFiniteRow()) {
     return Invalid("{}: the vector of '{:.60}' holds NaN or an infinity", path, words[*row].word);
   }

@@ -17,17 +17,18 @@ namespace w2v::HWY_NAMESPACE {
 
 // A weighted exchange between a group and a list of rows, in one pass over the rows:
 //   gather:  sums[i] += weights[j][i] * rows[j]
-//   scatter: rows[j] += weights[j][i] * sources[i]
+//   scatter: rows[j] += weights[j][i] * sources[i], or with kApart receivers[j] += the same
 struct Exchange {
   ConstGroupRows sources;
   GroupRows sums;
   std::span<float* const> rows;
   const GroupValues* weights;
   std::span<const float* const> upcoming;
+  float* const* receivers = nullptr;
 };
 
 // Does `kWidth` vectors of each row, from float `at`.
-template <bool kGather, bool kScatter, size_t kWidth>
+template <bool kGather, bool kScatter, bool kApart, size_t kWidth>
 HWY_INLINE void ExchangeSlice(const Exchange& exchange, size_t at) {
   Vector sources[kGroup][kWidth];
   Vector sums[kGroup][kWidth];
@@ -42,13 +43,18 @@ HWY_INLINE void ExchangeSlice(const Exchange& exchange, size_t at) {
   const auto rows = exchange.rows;
   const auto upcoming = exchange.upcoming;
   const GroupValues* const weights = exchange.weights;
+  float* const* const receivers = exchange.receivers;
   for (size_t j = 0; j < rows.size(); ++j) {
-    float* const row = rows[j] + at;
+    float* row = rows[j] + at;
     Vector u[kWidth];
     W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) u[v] = hn::Load(kFloats, row + v * kLanes);
     W2V_UNROLL for (size_t i = 0; kGather && i < kGroup; ++i) {
       const Vector g = hn::Set(kFloats, weights[j][i]);
       W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) sums[i][v] = hn::MulAdd(g, u[v], sums[i][v]);
+    }
+    if (kApart) {
+      row = receivers[j] + at;
+      W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) u[v] = hn::Load(kFloats, row + v * kLanes);
     }
     W2V_UNROLL for (size_t i = 0; kScatter && i < kGroup; ++i) {
       const Vector g = hn::Set(kFloats, weights[j][i]);
@@ -70,7 +76,7 @@ HWY_INLINE void ExchangeSlice(const Exchange& exchange, size_t at) {
 }
 
 // Covers the rows with the widest slices that fit in the registers.
-template <bool kGather, bool kScatter>
+template <bool kGather, bool kScatter, bool kApart = false>
 HWY_INLINE void ExchangeRows(const Exchange& exchange, size_t size) {
   constexpr size_t kRegisters = HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3 ? 16 : 32;
   constexpr size_t kHeldRows = kGroup * (size_t{kGather} + size_t{kScatter}) + 1;
@@ -80,13 +86,13 @@ HWY_INLINE void ExchangeRows(const Exchange& exchange, size_t size) {
   size_t vectors = (size + kLanes - 1) / kLanes;
   // 4 is better done as 2 + 2 than as 3 + 1.
   for (; kWidest >= 3 && vectors >= 3 && vectors != 4; vectors -= 3, at += 3 * kLanes) {
-    ExchangeSlice<kGather, kScatter, 3>(exchange, at);
+    ExchangeSlice<kGather, kScatter, kApart, 3>(exchange, at);
   }
   for (; kWidest >= 2 && vectors >= 2; vectors -= 2, at += 2 * kLanes) {
-    ExchangeSlice<kGather, kScatter, 2>(exchange, at);
+    ExchangeSlice<kGather, kScatter, kApart, 2>(exchange, at);
   }
   for (; vectors >= 1; vectors -= 1, at += kLanes) {
-    ExchangeSlice<kGather, kScatter, 1>(exchange, at);
+    ExchangeSlice<kGather, kScatter, kApart, 1>(exchange, at);
   }
 }
 

@@ -9,6 +9,7 @@
 
 #include "kernel/dots-inl.h"
 #include "kernel/exchange-inl.h"
+#include "kernel/optimizers-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace w2v::HWY_NAMESPACE {
@@ -30,25 +31,31 @@ HWY_INLINE Vector Sigmoid(Vector x) {
   return one / (one + hn::Exp(kFloats, hn::Clamp(hn::Neg(x), hn::Neg(bound), bound)));
 }
 
+template <bool kAccumulate>
 void Train(const Tile& tile, size_t size, float rate) {
   Cells steps;
   float* const cells = Flat(steps.values.data());
   DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
   for (size_t at = 0; at < tile.output_count * kGroup; at += kLanes) {
     const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
-    const Vector predicted = Sigmoid(hn::Load(kFloats, cells + at));
+    Vector x = hn::Load(kFloats, cells + at);
+    if (kAccumulate) x += hn::Load(kFloats, Flat(tile.offsets.data()) + at);
+    const Vector predicted = Sigmoid(x);
     const Vector error = hn::NegMulAdd(hn::Abs(w), predicted, hn::Max(w, hn::Zero(kFloats)));
     hn::Store(hn::Set(kFloats, rate) * error, kFloats, cells + at);
   }
-  ExchangeRows<true, true>({.sources = tile.inputs,
-                            .sums = tile.input_steps,
-                            .rows = {tile.outputs.data(), tile.output_count},
-                            .weights = steps.values.data(),
-                            .upcoming = {tile.upcoming.data(), tile.upcoming_count}},
-                           size);
+  ExchangeRows<true, true, kAccumulate>({.sources = tile.inputs,
+                                         .sums = tile.input_steps,
+                                         .rows = {tile.outputs.data(), tile.output_count},
+                                         .weights = steps.values.data(),
+                                         .upcoming = {tile.upcoming.data(), tile.upcoming_count},
+                                         .receivers = tile.output_steps.data()},
+                                        size);
 }
 
-float Loss(const Tile& tile, size_t size) {
+void Accumulate(const Tile& tile, size_t size) { Train<true>(tile, size, 1); }
+
+float TileLoss(const Tile& tile, size_t size) {
   Cells logits;
   float* const cells = Flat(logits.values.data());
   DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
@@ -56,7 +63,8 @@ float Loss(const Tile& tile, size_t size) {
   const Vector zero = hn::Zero(kFloats);
   Vector total = zero;
   for (size_t at = 0; at < count; at += kLanes) {
-    const Vector x = hn::Load(kFloats, cells + at);
+    const Vector x =
+        hn::Load(kFloats, cells + at) + hn::Load(kFloats, Flat(tile.offsets.data()) + at);
     const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
     // -ln sigmoid(x) = ln(1 + e^-|x|) - min(x, 0), which cannot overflow. Label 0 negates x.
     const Vector tail = hn::Log1p(kFloats, hn::Exp(kFloats, hn::Neg(hn::Abs(x))));
@@ -117,7 +125,9 @@ void Merge(float* shared, float* own, float* base, size_t size, float damping) {
 
 }  // namespace
 
-Kernels TargetKernels() { return {HWY_TARGET, Train, Loss, Dots, Gather, Scatter, Merge}; }
+Kernels TargetKernels() {
+  return {HWY_TARGET, Train<false>, Accumulate, TileLoss, Dots, Gather, Scatter, Optimize, Merge};
+}
 
 }  // namespace w2v::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <span>
 
+#include "w2v/options.h"
+
 // The arithmetic of training and of queries. It knows rows, not words. Every row here has
 // `size` floats and is aligned and padded like a row of a Matrix.
 
@@ -26,12 +28,15 @@ struct Tile {
   static constexpr size_t kMaxOutputs = 32;
 
   alignas(64) std::array<GroupValues, kMaxOutputs> weights{};  // By output, then by input.
+  // Added to h.u. Kernels::train takes them to be zero.
+  alignas(64) std::array<GroupValues, kMaxOutputs> offsets{};
 
   ConstGroupRows inputs{};
   GroupRows input_steps{};  // Each input's step is added here; it may be the input itself.
 
   size_t output_count = 0;
   std::array<float*, kMaxOutputs> outputs{};
+  std::array<float*, kMaxOutputs> output_steps{};  // For Kernels::accumulate.
 
   // Rows of later tiles, which are fetched into the cache during this one's arithmetic.
   size_t upcoming_count = 0;
@@ -47,6 +52,8 @@ struct Kernels {
 
   // One step of gradient descent. Every g comes from the rows as they were before it.
   void (*train)(const Tile& tile, size_t size, float rate);
+  // The same step at rate 1, but the outputs' part goes to `output_steps`.
+  void (*accumulate)(const Tile& tile, size_t size);
   // The sum of the cells' losses.
   float (*loss)(const Tile& tile, size_t size);
 
@@ -60,6 +67,15 @@ struct Kernels {
   void (*scatter)(const ConstGroupRows& group, std::span<float* const> rows, size_t size,
                   const GroupValues* weights);
 
+  // Moves a row along g = scale * step, and clears `step`. The optimizer's state follows the row's
+  // `padded_size` floats. For each number, with state A, or m and v, after the row's t-th step:
+  //   SGD      row += rate * g
+  //   Adagrad  A += g^2;  row += rate * g / sqrt(A)
+  //   Adam     m += 0.1 (g - m);  v += 0.001 (g^2 - v);
+  //            row += rate * m / (1 - 0.9^t) / (sqrt(v / (1 - 0.999^t)) + 1e-8)
+  void (*optimize)(Optimizer optimizer, float* row, float* step, size_t padded_size, float scale,
+                   float rate);
+
   // Combines two changes to a row, a = own - base and b = shared - base, and leaves the result in
   // all three. Their plain sum would overshoot wherever both made the same correction, and with
   // many workers diverge. Adasum (Maleki et al., 2020) adds changes that are unrelated and
@@ -68,6 +84,17 @@ struct Kernels {
   // with both factors held between 0 and 2.
   void (*merge)(float* shared, float* own, float* base, size_t size, float damping);
 };
+
+constexpr size_t StateFloats(Optimizer optimizer, size_t padded_size) {
+  if (optimizer == Optimizer::kSgd) return 0;
+  // Adam's last cache line stands for t.
+  return optimizer == Optimizer::kAdagrad ? padded_size : 2 * padded_size + 16;
+}
+
+// Adagrad starts as TensorFlow's does.
+constexpr float InitialState(Optimizer optimizer) {
+  return optimizer == Optimizer::kAdagrad ? 0.1F : 0;
+}
 
 // Fetches the cache lines of `size` floats, for writing: that also takes them from other cores.
 // GCC drops calls to a function that only prefetches, unless it is inlined first.

@@ -2,33 +2,81 @@
 
 #include <unistd.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include <oneapi/tbb/parallel_for.h>
 
 #include "base/random.h"
 #include "base/status.h"
 
 namespace w2v {
+namespace {
 
-absl::StatusOr<Model> Model::Create(size_t words, size_t size, uint64_t seed) {
+// A standard normal number, redrawn if it is over 2.
+float TruncatedNormal(Random& random) {
+  while (true) {
+    const float candidate = 4 * random.Unit() - 2;
+    if (random.Unit() < std::exp(-candidate * candidate / 2)) return candidate;
+  }
+}
+
+void Initialize(std::span<float> vector, Side side, InitialValues initial, Random random) {
+  const auto size = static_cast<float>(vector.size());
+  if (side == Side::kInput) {
+    const float bound = initial == InitialValues::kSmall ? 1 / size : 1;
+    for (float& value : vector) value = (2 * random.Unit() - 1) * bound;
+  } else if (initial == InitialValues::kTutorial) {
+    for (float& value : vector) value = TruncatedNormal(random) / std::sqrt(size);
+  } else {
+    vector.front() = 0;  // A page that is first read and then written would be faulted in twice.
+  }
+}
+
+}  // namespace
+
+absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
+                                    InitialValues initial, uint64_t seed) {
   // Mapping too much would succeed, and the process would be killed later.
-  const size_t needed = 2 * words * Matrix::StrideFor(size) * sizeof(float);
+  const size_t needed =
+      (shape.inputs + shape.outputs + shape.nodes) * layout.floats() * sizeof(float);
   const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
   if (needed > installed) {
     return absl::ResourceExhaustedError(
         fmt::format("{} words at -size {} need {} MB, and this machine has {} MB; lower -size or "
                     "-max-vocab",
-                    words, size, needed >> 20, installed >> 20));
+                    shape.inputs, layout.size, needed >> 20, installed >> 20));
   }
-  W2V_ASSIGN_OR_RETURN(Matrix inputs, Matrix::Zeros(words, size));
-  W2V_ASSIGN_OR_RETURN(Matrix outputs, Matrix::Zeros(words, size));
-  const float scale = 2 / static_cast<float>(size);
-  tbb::parallel_for(size_t{0}, words, [&](size_t row) {
-    Random random(seed, Purpose::kInitialValues, row);
-    for (float& value : inputs[row]) value = (random.Unit() - 0.5F) * scale;
-    // A page that is first read and then written would be faulted in twice.
-    outputs[row].front() = 0;
+
+  uint64_t stream = 0;
+  const auto make = [&](size_t rows, Side side) -> absl::StatusOr<Matrix> {
+    W2V_ASSIGN_OR_RETURN(Matrix matrix, Matrix::Zeros(rows, layout.floats()));
+    tbb::parallel_for(size_t{0}, rows, [&](size_t index) {
+      const std::span<float> row = matrix[index];
+      Initialize(row.first(layout.size), side, initial,
+                 Random(seed, Purpose::kInitialValues, index, stream));
+      if (layout.ConstantColumn(side) < layout.width()) row[layout.ConstantColumn(side)] = 1;
+      std::ranges::fill(row.last(layout.state_floats()), InitialState(layout.optimizer));
+    });
+    ++stream;
+    return matrix;
+  };
+  W2V_ASSIGN_OR_RETURN(Matrix inputs, make(shape.inputs, Side::kInput));
+  W2V_ASSIGN_OR_RETURN(Matrix outputs, make(shape.outputs, Side::kOutput));
+  W2V_ASSIGN_OR_RETURN(Matrix nodes, make(shape.nodes, Side::kOutput));
+  return Model{layout, std::move(inputs), std::move(outputs), std::move(nodes)};
+}
+
+absl::StatusOr<Matrix> Model::TakeVectors(std::span<const WordId> order) {
+  // Freed first, so that the copy does not raise the peak of memory.
+  outputs = Matrix();
+  nodes = Matrix();
+  W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(inputs.rows(), layout.size));
+  tbb::parallel_for(size_t{0}, inputs.rows(), [&](size_t row) {
+    std::ranges::copy(inputs[order.empty() ? row : order[row]].first(layout.size),
+                      vectors[row].begin());
   });
-  return Model(std::move(inputs), std::move(outputs));
+  return vectors;
 }
 
 }  // namespace w2v

@@ -2,35 +2,39 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
 #include <absl/status/statusor.h>
 
+#include "model/row_layout.h"
 #include "w2v/matrix.h"
+#include "w2v/options.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
 
-// The two matrices that training fits. All workers write their rows at once, with no lock
-// (Hogwild): these are the program's only deliberate races. A collision can lose one small step,
-// which gradient descent takes as noise; floats are written whole, so none is ever torn.
-class Model {
- public:
-  // Inputs are uniform on [-1, 1) / size, keyed on the seed and the row; outputs are zero.
-  static absl::StatusOr<Model> Create(size_t words, size_t size, uint64_t seed);
+// The matrices that training fits. All workers write their rows at once, with no lock (Hogwild):
+// these are the program's only deliberate races. A collision can lose one small step, which
+// gradient descent takes as noise; floats are written whole, so none is ever torn.
+struct Model {
+  struct Shape {
+    size_t inputs = 0;
+    size_t outputs = 0;
+    size_t nodes = 0;
+  };
 
-  size_t size() const { return inputs_.columns(); }
+  // Biases start at zero. Random values are keyed on the seed and the row.
+  static absl::StatusOr<Model> Create(const Shape& shape, const RowLayout& layout,
+                                      InitialValues initial, uint64_t seed);
 
-  float* InputRow(WordId word) { return inputs_[word].data(); }
-  float* OutputRow(WordId word) { return outputs_[word].data(); }
+  // The word vectors, without biases or the optimizer's state. Row i comes from input order[i],
+  // or from input i if `order` is empty. Leaves the model unusable.
+  absl::StatusOr<Matrix> TakeVectors(std::span<const WordId> order);
 
-  // The word vectors.
-  Matrix TakeInputs() && { return std::move(inputs_); }
-
- private:
-  Model(Matrix inputs, Matrix outputs) : inputs_(std::move(inputs)), outputs_(std::move(outputs)) {}
-
-  Matrix inputs_;
-  Matrix outputs_;
+  RowLayout layout;
+  Matrix inputs;
+  Matrix outputs;
+  Matrix nodes;  // Of the Huffman tree.
 };
 
 }  // namespace w2v

@@ -9,51 +9,57 @@ namespace {
 // Rows are fetched this many words before they are needed, about the time that memory takes.
 constexpr size_t kLookAhead = 2 * kGroup;
 
-// Past the end of the passage, any word will do: it gets no weight.
-WordId WordAt(const Passage& passage, size_t position) {
-  return passage.words[std::min(position, passage.words.size() - 1)];
+// A group of words. Past the end of the passage any word will do, since it gets no weight.
+std::array<WordId, kGroup> WordsFrom(const Passage& passage, size_t position) {
+  std::array<WordId, kGroup> words{};
+  for (WordId& word : words) word = passage.words[std::min(position++, passage.words.size() - 1)];
+  return words;
 }
 
 }  // namespace
 
-void SkipGram::Train(const Passage& passage, size_t position, Random& /*random*/,
-                     NegativeSampling& loss, LossTotal* measured) {
-  const Band band = window_.Around(passage, position);
-  const size_t band_end = band.first + band.words.size();
-  tile_.upcoming_count = 0;
-  for (size_t i = 0; i < kGroup; ++i) {
-    tile_.inputs[i] = tile_.input_steps[i] = rows_.InputRow(WordAt(passage, position + i));
-    tile_.AddUpcoming(rows_.InputRow(WordAt(passage, position + kLookAhead + i)));
-    tile_.AddUpcoming(rows_.OutputRow(WordAt(passage, band_end + kLookAhead - kGroup + i)));
+float SkipGram::Train(const Passage& passage, size_t position, Random& random,
+                      const Losses& losses) {
+  const Band band = window_.Around(passage, position, random);
+  if (band.total_weight == 0) return 0;
+  for (size_t i = 0; const WordId word : WordsFrom(passage, position)) {
+    float* row = inputs_.Row(word);
+    tile_.inputs[i] = row;
+    tile_.input_steps[i++] = updater_.StepsOf(row, Side::kInput);
   }
-  loss.Train(tile_, {band.words, band.weights}, measured);
+  for (const WordId word : WordsFrom(passage, position + kLookAhead))
+    tile_.AddUpcoming(inputs_.Row(word));
+  const auto upcoming = WordsFrom(passage, band.end + kLookAhead - kGroup);
+  for (const auto& loss : losses) loss->Train(tile_, {band.words, band.weights, upcoming});
+  return band.total_weight;
 }
 
-void Cbow::Train(const Passage& passage, size_t position, Random& random, NegativeSampling& loss,
-                 LossTotal* measured) {
-  const Band band = window_.Around(passage, position);
+float Cbow::Train(const Passage& passage, size_t position, Random& random, const Losses& losses) {
+  const Band band = window_.Around(passage, position, random);
+  if (band.total_weight == 0) return 0;
   const GroupValues counts = DrawWindows(band, random);
-  const size_t band_end = band.first + band.words.size();
-  std::fill_n(scratch_[0].data(), kScratchRows * scratch_.stride(), 0.0F);
+  std::fill_n(scratch_[0].data(), scratch_.rows() * scratch_.stride(), 0.0F);
 
   GroupRows means{};
   ConstGroupRows steps{};
-  std::array<WordId, kGroup> centres{};
   std::array<GroupValues, kGroup> own_centre{};
-  tile_.upcoming_count = 0;
+  float predictions = 0;
   for (size_t i = 0; i < kGroup; ++i) {
     tile_.inputs[i] = means[i] = scratch_[i].data();
     steps[i] = tile_.input_steps[i] = scratch_[kGroup + i].data();
-    centres[i] = WordAt(passage, position + i);
-    own_centre[i][i] = std::min(counts[i], 1.0F);
-    tile_.AddUpcoming(rows_.OutputRow(WordAt(passage, position + kLookAhead + i)));
-    tile_.AddUpcoming(rows_.InputRow(WordAt(passage, band_end + kLookAhead - kGroup + i)));
+    predictions += own_centre[i][i] = std::min(counts[i], 1.0F);
   }
+  for (const WordId word : WordsFrom(passage, band.end + kLookAhead - kGroup))
+    tile_.AddUpcoming(inputs_.Row(word));
+  const auto centres = WordsFrom(passage, position);
+  const auto upcoming = WordsFrom(passage, position + kLookAhead);
 
-  kernels_.gather(means, context_, rows_.size(), shares_.data());
-  loss.Train(tile_, {centres, own_centre.data()}, measured);
+  updater_.kernels().gather(means, context_, updater_.width(), shares_.data());
+  for (const auto& loss : losses) loss->Train(tile_, {centres, own_centre.data(), upcoming});
   // As in word2vec.c, each word of the window gets the mean's whole step, not its share of it.
-  kernels_.scatter(steps, context_, rows_.size(), members_.data());
+  for (float*& row : context_) row = updater_.StepsOf(row, Side::kInput);
+  updater_.kernels().scatter(steps, context_, updater_.width(), members_.data());
+  return predictions;
 }
 
 GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
@@ -71,7 +77,7 @@ GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
       members[i] = static_cast<float>(static_cast<int>(members[i] + lifts[i]));
       counts[i] += members[i];
     }
-    context_[used] = rows_.InputRow(band.words[j]);
+    context_[used] = inputs_.Row(band.words[j]);
     members_[used] = members;
     used += static_cast<size_t>((members[0] + members[1]) + (members[2] + members[3]) > 0);
   }

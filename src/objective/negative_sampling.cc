@@ -1,7 +1,6 @@
 #include "objective/negative_sampling.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace w2v {
 namespace {
@@ -23,25 +22,21 @@ constexpr size_t kNoiseLookAhead = 2;
 
 }  // namespace
 
-NegativeSampling::NegativeSampling(const Replica& rows, const NoiseDistribution& noise,
-                                   int64_t negative, const Kernels& kernels)
-    : rows_(rows), noise_(noise), negative_(static_cast<float>(negative)), kernels_(kernels) {}
-
-void NegativeSampling::Start(const Random& random, float rate) {
+void NegativeSampling::StartChunk(const Random& random) {
   random_ = random;
-  rate_ = rate;
   next_ = drawn_.size();
 }
 
-void NegativeSampling::Train(Tile& tile, const Targets& targets, LossTotal* measured) {
+void NegativeSampling::Train(Tile& tile, const Targets& targets) {
   for (size_t first = 0; first < targets.words.size(); first += kMaxTargets) {
-    const size_t count = std::min(kMaxTargets, targets.words.size() - first);
-    TrainSlice(tile, {targets.words.subspan(first, count), targets.weights + first}, measured);
+    TrainSlice(tile, targets.Slice(first, kMaxTargets));
   }
 }
 
-void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets, LossTotal* measured) {
-  const GroupValues totals = AddTargets(tile, targets);
+void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
+  const GroupValues totals = SetTargets(targets, outputs_, tile);
+  ++stamp_;
+  for (const WordId word : targets.words) may_be_target_[word % may_be_target_.size()] = stamp_;
   const float heaviest = std::ranges::max(totals);
   const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / kMaxNoiseWeight);
   // Not quite a ceiling, or the rounding errors in `totals` could add a block.
@@ -49,32 +44,15 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets, LossTotal*
   left += -(left + tile.output_count) % kBlockRows;
   const float share = negative_ / static_cast<float>(left);
 
-  while (heaviest > 0 && left > 0) {
+  if (heaviest == 0) tile.output_count = tile.upcoming_count = left = 0;
+  while (left > 0) {
     const size_t count = std::min(left, kMaxNoise);
     // Noise words that earlier tiles have just trained would flatter the loss.
-    if (measured != nullptr) next_ = std::min(next_ + kMaxNoise, drawn_.size());
+    if (updater_.measuring()) next_ = std::min(next_ + kMaxNoise, drawn_.size());
     AddNoise(tile, count, targets, totals, share);
-    if (measured != nullptr) measured->loss += kernels_.loss(tile, rows_.size());
-    kernels_.train(tile, rows_.size(), rate_);
-    tile.output_count = tile.upcoming_count = 0;
+    updater_.Train(tile);
     left -= count;
   }
-  if (measured != nullptr) measured->weight += std::reduce(totals.begin(), totals.end());
-}
-
-inline GroupValues NegativeSampling::AddTargets(Tile& tile, const Targets& targets) {
-  GroupValues totals{};
-  ++stamp_;
-  const auto [words, weights] = targets;
-  for (size_t j = 0; j < words.size(); ++j) {
-    const GroupValues column = weights[j];
-    tile.outputs[j] = rows_.OutputRow(words[j]);
-    tile.weights[j] = column;
-    for (size_t i = 0; i < kGroup; ++i) totals[i] += column[i];
-    may_be_target_[words[j] % may_be_target_.size()] = stamp_;
-  }
-  tile.output_count = words.size();
-  return totals;
 }
 
 inline void NegativeSampling::AddNoise(Tile& tile, size_t count, const Targets& targets,
@@ -103,7 +81,7 @@ void NegativeSampling::DrawMore() {
   const size_t unused = drawn_.size() - next_;
   std::shift_left(drawn_.begin(), drawn_.end(), static_cast<ptrdiff_t>(next_));
   for (size_t k = unused; k < drawn_.size(); ++k) drawn_[k] = noise_.Draw(random_.Next());
-  for (size_t k = 0; k < drawn_.size(); ++k) drawn_rows_[k] = rows_.OutputRow(drawn_[k]);
+  for (size_t k = 0; k < drawn_.size(); ++k) drawn_rows_[k] = outputs_.Row(drawn_[k]);
   next_ = 0;
 }
 

@@ -1,10 +1,69 @@
 #include "w2v/options.h"
 
-#include "base/cores.h"
+#include <array>
+
 #include "base/status.h"
 #include "options/table.h"
 
 namespace w2v {
+namespace {
+
+// In the order of the enumerations.
+constexpr std::array kLosses = {"ns", "nce", "hs", "multilabel"};
+constexpr std::array kOptimizers = {"sgd", "adagrad", "adam"};
+constexpr std::array kNoises = {"unigram", "log-uniform"};
+constexpr std::array kBatchLosses = {"sum", "mean"};
+constexpr std::array kInitialValues = {"small", "tutorial"};
+constexpr std::array kPrunes = {"none", "count", "pmi", "tfidf"};
+
+struct Conflict {
+  bool present;
+  const char* reason;
+};
+
+absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
+  const bool multilabel = recipe.loss == Loss::kMultiLabel;
+  const bool tree_alone = recipe.loss == Loss::kHierarchicalSoftmax;
+  const bool has_cut = recipe.prune_threshold || recipe.prune_top > 0;
+  for (const auto& [present, reason] : std::initializer_list<Conflict>{
+           {recipe.loss == Loss::kNegativeSampling && recipe.negative == 0,
+            "-negative 0 leaves nothing to train; raise it, or add -hs 1"},
+           {recipe.loss == Loss::kNce && recipe.negative == 0,
+            "-loss nce tells words from noise, so -negative must be at least 1"},
+           {tree_alone && recipe.negative > 0,
+            "-loss hs draws no noise; for both losses at once, use -hs 1 with -negative"},
+           {options.hs && (multilabel || recipe.loss == Loss::kNce),
+            "-hs 1 adds to negative sampling only; drop it or -loss"},
+           {(tree_alone || multilabel) && options.noise != Noise::kUnigram,
+            "-noise is for -loss ns and nce; this loss draws no noise words"},
+           {options.num_skips > 2 * options.window,
+            "-num-skips cannot be above twice -window: the window holds no more words"},
+           {multilabel && options.cbow,
+            "-loss multilabel has one example for each word, so there is no window for -cbow 1 to "
+            "average"},
+           {multilabel && recipe.sample > 0,
+            "-loss multilabel counts a neighbour once however often it occurs; use -prune, not "
+            "-sample"},
+           {multilabel && recipe.optimizer == Optimizer::kSgd,
+            "-loss multilabel needs adam or adagrad: words' gradients differ too much in size for "
+            "one rate"},
+           {!multilabel && (!options.labels.empty() || !options.bias || options.prune || has_cut),
+            "-labels, -bias and the -prune flags are for -loss multilabel"},
+           {recipe.prune == Prune::kNone && has_cut,
+            "-prune-threshold and -prune-top need a -prune score: count, pmi or tfidf"},
+           {recipe.prune != Prune::kNone && !has_cut,
+            "-prune needs -prune-threshold or -prune-top"},
+           {recipe.first_rate == 0, "-alpha 0 would train nothing; raise it"}}) {
+    if (present) return absl::InvalidArgumentError(reason);
+  }
+  if (recipe.last_rate > recipe.first_rate) {
+    return Invalid("-min-alpha {} is above -alpha {}; the rate can only fall", recipe.last_rate,
+                   recipe.first_rate);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
 
 Option ThreadsOption(int64_t& threads) {
   return {"threads", &threads, "threads, up to one for each core this process may use; 0 takes all",
@@ -20,13 +79,36 @@ OptionTable TrainingOptions(Options& options) {
       {"cbow", &options.cbow, "1 trains CBOW, 0 skip-gram"},
       {"size", &options.size, "numbers in each vector", 1, 65536},
       {"window", &options.window, "how far away a context word can be", 1, 10000},
-      {"sample", &options.sample, "thin out words more frequent than this share; 0 keeps all", 0,
-       1},
-      {"negative", &options.negative, "noise words for each predicted word", 1, 10000},
-      {"ns-exponent", &options.ns_exponent, "draw noise by count to this power", -10, 10},
-      {"iter", &options.iter, "epochs", 1, 1e6},
-      {"alpha", &options.alpha, "first learning rate; by default 0.025, or 0.05 for CBOW", 0, 1000},
+      {"num-skips", &options.num_skips,
+       "draw this many context words for each centre; 0 draws a radius"},
+      {"sample", &options.sample, "thin out words above this share (0: none); by default 0.001 *",
+       0, 1},
+      {"loss", Choose(options.loss, kLosses),
+       "negative sampling, NCE, Huffman softmax, or classification"},
+      {"hs", &options.hs, "1 adds Huffman softmax to negative sampling"},
+      {"negative", &options.negative, "noise words for each predicted word; by default 5 *", 0,
+       10000, "num-sampled"},
+      {"noise", Choose(options.noise, kNoises), "draw noise by a word's count, or by its rank"},
+      {"ns-exponent", &options.ns_exponent, "draw unigram noise by count to this power", -10, 10},
+      {"optimizer", Choose(options.optimizer, kOptimizers), "by default sgd *"},
+      {"iter", &options.iter, "epochs; by default 5 *", 1, 1e6},
+      {"alpha", &options.alpha, "first learning rate; by default 0.025, or 0.05 for CBOW *", 0,
+       1000},
       {"min-alpha", &options.min_alpha, "last learning rate; by default alpha / 10000", 0, 1000},
+      {"batch-size", &options.batch_size, "pairs in an optimizer's step; by default 128 *", 1,
+       1 << 24},
+      {"batch-loss", Choose(options.batch_loss, kBatchLosses), "how a batch's losses are combined"},
+      {"max-steps", &options.max_steps, "stop after this many batches; 0 runs all epochs"},
+      {"initial", Choose(options.initial, kInitialValues),
+       "start as gensim does, or as TensorFlow's tutorial"},
+      {"labels", &options.labels,
+       "multilabel: a tag for each token of the corpus, to predict instead"},
+      {"bias", &options.bias, "multilabel: 1 learns a bias for each word and each label"},
+      {"prune", Choose(options.prune, kPrunes), "multilabel: drop weak neighbours by this score"},
+      {"prune-threshold", &options.prune_threshold, "keep neighbours that score at least this",
+       -100},
+      {"prune-top", &options.prune_top,
+       "keep this many of each word's best neighbours; 0 keeps all"},
       {"min-count", &options.min_count, "drop words that occur less often than this"},
       {"max-vocab", &options.max_vocab, "keep this many of the most frequent words; 0 keeps all"},
       {"read-vocab", &options.read_vocab, "take the words and their counts from this file"},
@@ -36,21 +118,14 @@ OptionTable TrainingOptions(Options& options) {
   };
 }
 
-double Options::FirstRate() const { return alpha.value_or(cbow ? 0.05 : 0.025); }
-
-double Options::LastRate() const { return min_alpha.value_or(FirstRate() * 1e-4); }
-
-int Options::ThreadCount() const { return UsableThreads(threads); }
-
 absl::Status Validate(const Options& options) {
   Options copy = options;
   for (const Option& option : TrainingOptions(copy)) W2V_RETURN_IF_ERROR(option.CheckRange());
-  if (options.FirstRate() == 0) return Invalid("-alpha 0 would train nothing; raise it");
-  if (options.LastRate() > options.FirstRate()) {
-    return Invalid("-min-alpha {} is above -alpha {}; the rate can only fall", options.LastRate(),
-                   options.FirstRate());
-  }
-  return absl::OkStatus();
+  return CheckConflicts(options, Recipe(options));
 }
+
+const char* Name(Loss loss) { return kLosses[static_cast<size_t>(loss)]; }
+
+const char* Name(Optimizer optimizer) { return kOptimizers[static_cast<size_t>(optimizer)]; }
 
 }  // namespace w2v

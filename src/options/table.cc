@@ -1,5 +1,6 @@
 #include "options/table.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/status.h"
@@ -18,6 +19,12 @@ bool Parse(std::string_view text, bool& value) {
   return text == "0" || text == "1";
 }
 
+bool Parse(std::string_view text, Choice& choice) {
+  const auto found = std::ranges::find(choice.names, text);
+  if (found != choice.names.end()) choice.set(static_cast<size_t>(found - choice.names.begin()));
+  return found != choice.names.end();
+}
+
 template <class Number>
 bool Parse(std::string_view text, Number& value) {
   const std::optional<Number> number = ParseNumber<Number>(text);
@@ -31,6 +38,7 @@ bool Parse(std::string_view text, std::optional<Value>& value) {
 }
 
 std::optional<double> AsNumber(const std::string& /*value*/) { return std::nullopt; }
+std::optional<double> AsNumber(const Choice& /*value*/) { return std::nullopt; }
 std::optional<double> AsNumber(std::optional<double> value) { return value; }
 
 template <class... Values>
@@ -41,12 +49,13 @@ bool HoldsOneOf(const Option& option) {
 }  // namespace
 
 absl::Status Option::Set(std::string_view text) const {
-  if (std::visit([&](auto* target) { return Parse(text, *target); }, value)) return CheckRange();
+  if (std::visit([&](const auto& target) { return Parse(text, *target); }, value))
+    return CheckRange();
   return Invalid("-{} takes {}, not '{}'", name, Expectation(), text);
 }
 
 absl::Status Option::CheckRange() const {
-  const auto number = std::visit([](auto* held) { return AsNumber(*held); }, value);
+  const auto number = std::visit([](const auto& held) { return AsNumber(*held); }, value);
   if (!number || (std::isfinite(*number) && *number >= min && *number <= max)) {
     return absl::OkStatus();
   }
@@ -54,12 +63,20 @@ absl::Status Option::CheckRange() const {
 }
 
 std::string Option::ValueText() const {
+  if (const auto* choice = std::get_if<std::shared_ptr<Choice>>(&value)) {
+    const std::optional<size_t> index = (*choice)->get();
+    return index ? (*choice)->names[*index] : "";
+  }
   if (HoldsOneOf<std::string>(*this)) return *std::get<std::string*>(value);
-  const auto number = std::visit([](auto* held) { return AsNumber(*held); }, value);
+  const auto number = std::visit([](const auto& held) { return AsNumber(*held); }, value);
   return number ? fmt::format("{}", *number) : "";
 }
 
 std::string Option::Expectation() const {
+  if (const auto* choice = std::get_if<std::shared_ptr<Choice>>(&value)) {
+    const auto names = (*choice)->names;
+    return fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
+  }
   if (HoldsOneOf<std::string>(*this)) return "a path";
   if (HoldsOneOf<bool, std::optional<bool>>(*this)) return "0 or 1";
   const char* kind =

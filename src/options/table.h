@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <limits>
+#include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -14,11 +17,34 @@
 
 namespace w2v {
 
+// An enumeration, whose values count up from 0.
+struct Choice {
+  std::span<const char* const> names;
+  std::function<std::optional<size_t>()> get;
+  std::function<void(size_t)> set;
+};
+
+template <class Enum>
+std::shared_ptr<Choice> Choose(Enum& value, std::span<const char* const> names) {
+  return std::make_shared<Choice>(
+      Choice{names, [&value] { return static_cast<size_t>(value); },
+             [&value](size_t index) { value = static_cast<Enum>(index); }});
+}
+
+template <class Enum>
+std::shared_ptr<Choice> Choose(std::optional<Enum>& value, std::span<const char* const> names) {
+  const auto get = [&value] {
+    return value ? std::optional(static_cast<size_t>(*value)) : std::nullopt;
+  };
+  return std::make_shared<Choice>(
+      Choice{names, get, [&value](size_t index) { value = static_cast<Enum>(index); }});
+}
+
 // One setting, tied to the variable that holds it. Parsing, help and validation all read this.
 struct Option {
   std::string_view name;
   std::variant<std::string*, bool*, int64_t*, double*, std::optional<bool>*,
-               std::optional<int64_t>*, std::optional<double>*>
+               std::optional<int64_t>*, std::optional<double>*, std::shared_ptr<Choice>>
       value;
   std::string_view help;
   double min = 0;

@@ -1,16 +1,21 @@
 #include "sampling/noise.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
 namespace w2v {
 
-NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, double exponent)
+NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, Noise kind, double exponent)
     : slots_(words.size()) {
   std::vector<double> mass;
   mass.reserve(words.size());
   for (const WordCount& word : words) {
-    mass.push_back(std::pow(static_cast<double>(word.count), exponent));
+    // Ids that never occur count as once, so that every logarithm is finite.
+    const auto count = static_cast<double>(std::max<uint64_t>(1, word.count));
+    const auto rank = static_cast<double>(mass.size());
+    mass.push_back(kind == Noise::kUnigram ? std::pow(count, exponent)
+                                           : std::log1p(1 / (rank + 1)));
   }
   const double slot_mass = std::reduce(mass.begin(), mass.end()) / static_cast<double>(mass.size());
 
@@ -18,6 +23,8 @@ NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, double ex
   std::vector<WordId> heavy;
   for (WordId word = 0; word < words.size(); ++word) {
     mass[word] /= slot_mass;
+    log_chances_.push_back(
+        static_cast<float>(std::log(mass[word] / static_cast<double>(mass.size()))));
     (mass[word] < 1 ? light : heavy).push_back(word);
     slots_[word] = {.own_share = 0, .other = word};
   }
@@ -33,6 +40,16 @@ NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, double ex
       light.push_back(donor);
     }
   }
+}
+
+size_t NoiseDistribution::MostDistinct() const {
+  // The rarest words that together hold less than this would take too many draws to meet.
+  constexpr double kOutOfReach = 1e-3;
+  std::vector<float> rising = log_chances_;
+  std::ranges::sort(rising);
+  size_t rarest = 0;
+  for (double chance = 0; (chance += std::exp(rising[rarest])) < kOutOfReach;) ++rarest;
+  return rising.size() - rarest;
 }
 
 }  // namespace w2v

@@ -4,14 +4,20 @@
 #include <span>
 #include <vector>
 
+#include "w2v/options.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
 
-// Draws words in proportion to a power of their counts, in constant time (an alias table).
+// Draws words in constant time, from an alias table. Unigram noise goes by a power of the count;
+// log-uniform noise gives the word of rank k, from 0, the chance ln((k + 2) / (k + 1)) / ln(V + 1).
 class NoiseDistribution {
  public:
-  NoiseDistribution(std::span<const WordCount> words, double exponent);
+  NoiseDistribution(std::span<const WordCount> words, Noise kind, double exponent);
+
+  float LogChance(WordId word) const { return log_chances_[word]; }
+  // How many different words can be drawn in a reasonable time.
+  size_t MostDistinct() const;
 
   // The word for a uniform 64-bit number.
   WordId Draw(uint64_t uniform) const {
@@ -31,6 +37,7 @@ class NoiseDistribution {
   };
 
   std::vector<Slot> slots_;
+  std::vector<float> log_chances_;
 };
 
 }  // namespace w2v

@@ -10,10 +10,10 @@ Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
     : text_(text),
       window_(static_cast<size_t>(options.window)),
       seed_(static_cast<uint64_t>(options.seed)) {
-  const double threshold = options.sample * static_cast<double>(vocabulary.total_count());
+  const double threshold = Recipe(options).sample * static_cast<double>(vocabulary.total_count());
   keep_share_.reserve(vocabulary.size());
   for (const WordCount& word : vocabulary.entries()) {
-    const double ratio = threshold / static_cast<double>(word.count);
+    const double ratio = threshold / static_cast<double>(std::max<uint64_t>(1, word.count));
     const double chance = threshold > 0 ? std::min(1.0, std::sqrt(ratio) + ratio) : 1.0;
     keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
   }
@@ -22,7 +22,7 @@ Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
 void Subsampler::Read(int64_t epoch, size_t chunk, Passage& passage) const {
   const Random draws(seed_, Purpose::kSubsampling, static_cast<uint64_t>(epoch));
   const std::span<const Token> tokens = text_.tokens();
-  const auto [begin, end] = text_.chunk(chunk);
+  const auto [begin, end] = text_.chunking()[chunk];
   passage.words.resize(end - begin);
   passage.lines.resize(end - begin);
   uint32_t line = 0;

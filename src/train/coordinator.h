@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstddef>
@@ -10,8 +11,8 @@
 
 #include <absl/status/status.h>
 
-#include "corpus/encoded_text.h"
-#include "objective/negative_sampling.h"
+#include "base/chunking.h"
+#include "objective/updater.h"
 #include "w2v/options.h"
 #include "w2v/train.h"
 
@@ -25,7 +26,7 @@ struct Assignment {
 };
 
 struct ChunkResult {
-  uint64_t trained_tokens = 0;
+  uint64_t trained_items = 0;
   LossTotal loss;
 };
 
@@ -33,10 +34,13 @@ struct ChunkResult {
 // Finish once for each chunk, while one thread stays in Supervise.
 class Coordinator {
  public:
-  Coordinator(const EncodedText& text, const Options& options);
+  // `work` is one epoch's.
+  Coordinator(const Chunking& work, const Options& options);
 
   // Empty when the run is over.
   std::optional<Assignment> Claim();
+  // Whether -max-steps allows one more batch. If not, the run ends with the chunks in hand.
+  bool ClaimStep() { return max_steps_ == 0 || ClaimLimitedStep(); }
   void Finish(const Assignment& assignment, const ChunkResult& result);
   // Ends the run early; Supervise returns `reason`.
   void Stop(const absl::Status& reason);
@@ -49,31 +53,34 @@ class Coordinator {
  private:
   struct EpochTotals {
     size_t chunks = 0;
-    uint64_t tokens = 0;
-    uint64_t trained_tokens = 0;
+    uint64_t items = 0;
+    uint64_t trained_items = 0;
     LossTotal loss;
+    LossTotal unreported_loss;
   };
 
-  // After so many tokens of the run.
-  double Fraction(double tokens) const;
-  double Rate(double tokens) const;
-  // Of the earliest epoch that has not had its last report.
+  bool ClaimLimitedStep();
+  // After so many items of the run.
+  double Fraction(uint64_t items) const;
+  double Rate(uint64_t items) const;
+  // These two are about the earliest epoch that has not had its last report.
+  bool EpochIsDone();
   Progress TakeReport();
 
-  const EncodedText& text_;
-  const int64_t epochs_;
-  const double first_rate_;
-  const double last_rate_;
-  const double hopeless_loss_;  // About 30 times that of untrained vectors.
+  const Chunking work_;
+  const Recipe recipe_;
+  const uint64_t max_steps_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  uint64_t chunks_;  // In the whole run.
   uint64_t claimed_ = 0;
   absl::Status status_;
   std::map<int64_t, EpochTotals> open_epochs_;  // Epochs overlap at their ends.
   int64_t reported_epochs_ = 0;
-  uint64_t reported_trained_tokens_ = 0;
+  uint64_t reported_trained_items_ = 0;
+  std::atomic<uint64_t> steps_ = 0;
 };
 
 }  // namespace w2v

@@ -1,56 +1,40 @@
 #include "train/job.h"
 
 #include <algorithm>
-#include <vector>
-
-#include <absl/memory/memory.h>
 
 #include "base/parallel.h"
 #include "base/status.h"
+#include "corpus/contents.h"
 
 namespace w2v {
-namespace {
-
-MergePlan PlanMerges(const Corpus& corpus, const Subsampler& subsampler, const Options& options,
-                     size_t workers) {
-  const Vocabulary& vocabulary = corpus.vocabulary();
-  // The counts of -read-vocab may come from a text of another length.
-  const double scale = static_cast<double>(options.iter) * static_cast<double>(corpus.tokens()) /
-                       static_cast<double>(vocabulary.total_count());
-  std::vector<double> uses;
-  for (WordId word = 0; const WordCount& entry : vocabulary.entries()) {
-    uses.push_back(scale * static_cast<double>(entry.count) * subsampler.KeepChance(word++));
-  }
-  return {uses, workers, static_cast<size_t>(options.size)};
-}
-
-}  // namespace
 
 absl::StatusOr<std::unique_ptr<Job>> Job::Create(const Corpus& corpus, const Options& options,
                                                  size_t workers) {
   W2V_RETURN_IF_ERROR(Validate(options));
-  if (std::ranges::all_of(corpus.text().tokens(), &Token::starts_line)) {
+  if (std::ranges::all_of(corpus.contents().text.tokens(), &Token::starts_line)) {
     return Invalid(
         "no line of the corpus has two words of the vocabulary, so there is nothing to learn; "
         "put a sentence on each line, or lower -min-count");
   }
-  const Vocabulary& vocabulary = corpus.vocabulary();
-  W2V_ASSIGN_OR_RETURN(Model model, WithThreads(options.ThreadCount(), [&] {
-                         return Model::Create(vocabulary.size(), static_cast<size_t>(options.size),
-                                              static_cast<uint64_t>(options.seed));
-                       }));
-  Subsampler subsampler(corpus.text(), vocabulary, options);
-  MergePlan plan = PlanMerges(corpus, subsampler, options, workers);
-  return absl::WrapUnique(new Job{options, vocabulary, std::move(subsampler),
-                                  NoiseDistribution(vocabulary.entries(), options.ns_exponent),
-                                  std::move(plan), std::move(model),
-                                  Coordinator(corpus.text(), options)});
+  if (corpus.contents().labels.has_value() == options.labels.empty()) {
+    return Invalid("-labels must be given both when the corpus is read and when it is trained");
+  }
+  return WithThreads(options.threads, [&] {
+    return options.loss == Loss::kMultiLabel ? MakeLabelJob(corpus, options)
+                                             : MakeTextJob(corpus, options, workers);
+  });
 }
 
 absl::StatusOr<Embeddings> Job::TakeEmbeddings() {
-  Matrix vectors = std::move(model).TakeInputs();
+  const std::vector<WordId>& order = corpus.contents().word_of_id;
+  W2V_ASSIGN_OR_RETURN(Matrix vectors,
+                       WithThreads(options.threads, [&] { return model.TakeVectors(order); }));
   if (vectors.FirstNonFiniteRow()) return coordinator.Diverged();
-  return Embeddings{vocabulary, std::move(vectors)};
+  if (order.empty()) return Embeddings{corpus.vocabulary(), std::move(vectors)};
+  std::vector<WordCount> words;
+  words.reserve(order.size());
+  for (const WordId word : order) words.push_back(corpus.vocabulary().entries()[word]);
+  return Embeddings{Vocabulary(std::move(words)), std::move(vectors)};
 }
 
 }  // namespace w2v

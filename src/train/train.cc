@@ -15,9 +15,8 @@ namespace w2v {
 namespace {
 
 void Work(Job& job) try {
-  const auto worker = Worker::Create(job);
-  if (!worker.ok()) return job.coordinator.Stop(worker.status());
-  while ((*worker)->Step()) {
+  const std::unique_ptr<Worker> worker = job.MakeWorker();
+  while (worker->Step()) {
   }
 } catch (const std::exception& error) {
   job.coordinator.Stop(absl::InternalError(fmt::format("a worker failed: {}", error.what())));
@@ -43,7 +42,7 @@ absl::Status Run(Job& job, int workers, const ProgressCallback& on_progress) {
 
 absl::StatusOr<Embeddings> Train(const Corpus& corpus, const Options& options,
                                  const ProgressCallback& on_progress) {
-  const int workers = options.ThreadCount();
+  const int workers = Recipe(options).threads;
   W2V_ASSIGN_OR_RETURN(const auto job, Job::Create(corpus, options, static_cast<size_t>(workers)));
   W2V_RETURN_IF_ERROR(Run(*job, workers, on_progress));
   return job->TakeEmbeddings();

@@ -1,48 +1,40 @@
 #pragma once
 
-#include <cstddef>
-#include <memory>
+#include <cstdint>
 #include <optional>
-#include <variant>
-
-#include <absl/status/statusor.h>
 
 #include "base/random.h"
-#include "model/replica.h"
-#include "objective/architecture.h"
-#include "objective/negative_sampling.h"
-#include "sampling/subsampler.h"
-#include "train/job.h"
+#include "train/coordinator.h"
 
 namespace w2v {
 
-// Claims chunks and trains them. The pairs and noise words of a chunk depend only on the
-// assignment, never on which worker takes it.
+// Claims chunks and trains them. The random numbers of a chunk depend only on the assignment,
+// never on which worker takes it.
 class Worker {
  public:
-  static absl::StatusOr<std::unique_ptr<Worker>> Create(Job& job);
+  Worker(Coordinator& coordinator, uint64_t seed) : coordinator_(coordinator), seed_(seed) {}
+  Worker(const Worker&) = delete;
+  Worker& operator=(const Worker&) = delete;
+  virtual ~Worker() = default;
 
-  // Trains one group of centres, or moves to the next chunk. False when the run is over.
+  // Does a tile or so of work, or moves to the next chunk. False when the run is over.
   bool Step();
 
- private:
-  using Architecture = std::variant<SkipGram, Cbow>;
+ protected:
+  virtual void Begin(const Assignment& assignment) = 0;
+  // False when the chunk is done.
+  virtual bool Advance() = 0;
+  // After the last chunk.
+  virtual void End() {}
 
-  Worker(Job& job, const Kernels& kernels, Replica rows, Matrix scratch);
-  bool NextChunk();
-
-  Job& job_;
-  Replica rows_;
-  Architecture architecture_;
-  NegativeSampling loss_;
-
-  std::optional<Assignment> assignment_;
+  Coordinator& coordinator_;
+  // Both start afresh with each chunk.
   Random random_{0};
-  Passage passage_;
-  size_t position_ = 0;
-  int steps_per_group_ = 1;
-  size_t groups_until_measured_ = 0;
-  LossTotal measured_;
+  ChunkResult result_;
+
+ private:
+  uint64_t seed_;
+  std::optional<Assignment> assignment_;
 };
 
 }  // namespace w2v

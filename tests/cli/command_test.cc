@@ -93,6 +93,17 @@ TEST_F(CommandTest, MistakesFailBeforeTrainingAndLeaveNothing) {
            {"-input in.txt -alpha inf", "not 'inf'"},
            {"-input in.txt -cbow 2", "-cbow takes 0 or 1"},
            {"-input in.txt -negative 0", "-negative"},
+           {"-input in.txt -loss softmax", "-loss takes ns, nce, hs or multilabel, not 'softmax'"},
+           {"-input in.txt -loss hs -negative 5", "use -hs 1 with -negative"},
+           {"-input in.txt -loss nce -hs 1", "-hs 1 adds to negative sampling only"},
+           {"-input in.txt -loss nce -num-sampled 64", "yields only 50; lower -negative"},
+           {"-input in.txt -loss multilabel -cbow 1", "no window for -cbow 1"},
+           {"-input in.txt -loss multilabel -optimizer sgd", "needs adam or adagrad"},
+           {"-input in.txt -loss multilabel -prune count -prune-threshold 1e9",
+            "lower -prune-threshold"},
+           {"-input in.txt -prune pmi", "are for -loss multilabel"},
+           {"-input in.txt -window 2 -num-skips 5", "cannot be above twice -window"},
+           {"-input in.txt -log-dir in.txt", "cannot create the folder in.txt"},
            {"-input in.txt -output", "-output needs a value"},
            {"-input in.txt -output -size 5", "-output needs a value"},
            {"-input in.txt -size 5 -size 6", "-size is given twice"},
@@ -185,7 +196,7 @@ TEST_F(CommandTest, VersionNamesTheInstructionSet) {
 }
 
 TEST_F(CommandTest, TheReferencePageHoldsTheCurrentHelp) {
-  ASSERT_TRUE(Run(fmt::format("cat '{}/commands.md'", W2V_DOCS)));
+  ASSERT_TRUE(Run(fmt::format("cat '{}/docs/commands.md'", W2V_SOURCE)));
   const std::string page = out_;
   for (const std::string command : {"w2v", "w2v -help", "w2v similar -help", "w2v eval --help"}) {
     ASSERT_TRUE(Run(command));

@@ -3,7 +3,7 @@
 #include <map>
 #include <sstream>
 
-#include "corpus/encoded_text.h"
+#include "corpus/contents.h"
 #include "corpus/tokenizer.h"
 #include "support/support.h"
 
@@ -21,7 +21,7 @@ std::vector<WordCount> Words(const Corpus& corpus) {
 // The encoded text spelled out again, with " | " between lines.
 std::string Decode(const Corpus& corpus) {
   std::string text;
-  for (const Token token : corpus.text().tokens()) {
+  for (const Token token : corpus.contents().text.tokens()) {
     if (!text.empty()) text += token.starts_line() ? " | " : " ";
     text += corpus.vocabulary().word(token.word());
   }

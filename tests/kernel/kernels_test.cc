@@ -45,7 +45,7 @@ double ReferenceLoss(const Tile& tile, size_t size) {
   double loss = 0;
   for (size_t j = 0; j < tile.output_count; ++j) {
     for (size_t i = 0; i < kGroup; ++i) {
-      const double x = Dot(tile.inputs[i], tile.outputs[j], size);
+      const double x = Dot(tile.inputs[i], tile.outputs[j], size) + tile.offsets[j][i];
       const double weight = tile.weights[j][i];
       loss -= std::abs(weight) * std::log(Sigmoid(weight > 0 ? x : -x));
     }
@@ -178,22 +178,80 @@ TEST_P(KernelsTest, ScatterMatchesTheReference) {
 TEST_P(KernelsTest, StepIsTheGradientByFiniteDifferences) {
   constexpr size_t kSize = 19;
   constexpr float kRate = 1e-3;
-  constexpr float kNudge = 1.0F / 128;
   Problem before(kSize, 9, 3);
   Problem after(kSize, 9, 3);
   kernels_.train(after.tile, kSize, kRate);
   for (const auto matrix : {&Problem::inputs, &Problem::outputs}) {
     for (size_t cell = 0; cell < 3 * kSize; ++cell) {
       float& value = (before.*matrix)[cell / kSize][cell % kSize];
-      const float original = value;
-      value = original + kNudge;
-      const double above = ReferenceLoss(before.tile, kSize);
-      value = original - kNudge;
-      const double below = ReferenceLoss(before.tile, kSize);
-      value = original;
-      const float step = (after.*matrix)[cell / kSize][cell % kSize] - original;
-      EXPECT_NEAR(step / kRate, -(above - below) / (2 * kNudge), 0.01);
+      const float step = (after.*matrix)[cell / kSize][cell % kSize] - value;
+      EXPECT_NEAR(step / kRate, -Slope(value, [&] { return ReferenceLoss(before.tile, kSize); }),
+                  0.01);
     }
+  }
+}
+
+TEST_P(KernelsTest, AccumulateSumsTheGradientAndLeavesTheRows) {
+  for (const size_t size : {1, 19, 100}) {
+    Problem problem(size, 9, 3);
+    Problem untouched(size, 9, 3);
+    Tile& tile = problem.tile;
+    Matrix input_steps = Get(Matrix::Zeros(3, size));
+    Matrix output_steps = Get(Matrix::Zeros(3, size));
+    for (size_t i = 0; i < kGroup; ++i) {
+      tile.input_steps[i] = input_steps[0].data() + (tile.inputs[i] - problem.inputs[0].data());
+    }
+    for (size_t j = 0; j < tile.output_count; ++j) {
+      tile.output_steps[j] = output_steps[0].data() + (tile.outputs[j] - problem.outputs[0].data());
+      Randomize(tile.offsets[j], problem.random, 2);
+    }
+    kernels_.accumulate(tile, size);
+    ExpectSameRows(problem, untouched);
+    const auto loss = [&] { return ReferenceLoss(tile, size); };
+    EXPECT_NEAR(kernels_.loss(tile, size), loss(), 1e-3);
+    for (size_t cell = 0; cell < 3 * size; ++cell) {
+      const size_t row = cell / size;
+      EXPECT_NEAR(input_steps[row][cell % size], -Slope(problem.inputs[row][cell % size], loss),
+                  1e-3);
+      EXPECT_NEAR(output_steps[row][cell % size], -Slope(problem.outputs[row][cell % size], loss),
+                  1e-3);
+    }
+  }
+}
+
+// One number under each optimizer, as the textbooks give them.
+struct ReferenceOptimizer {
+  double Step(Optimizer optimizer, double g, int t) {
+    if (optimizer == Optimizer::kSgd) return g;
+    if (optimizer == Optimizer::kAdagrad) return g / std::sqrt(squares += g * g);
+    m = 0.9 * m + 0.1 * g;
+    v = 0.999 * v + 0.001 * g * g;
+    return m / (1 - std::pow(0.9, t)) / (std::sqrt(v / (1 - std::pow(0.999, t))) + 1e-8);
+  }
+
+  double value = 0;
+  double squares = 0.1;
+  double m = 0;
+  double v = 0;
+};
+
+TEST_P(KernelsTest, OptimizersMatchTheReference) {
+  constexpr size_t kSize = 37;
+  constexpr size_t kPadded = Matrix::StrideFor(kSize);
+  Random random(1);
+  for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kAdagrad, Optimizer::kAdam}) {
+    Matrix row = Get(Matrix::Zeros(1, kPadded + StateFloats(optimizer, kPadded)));
+    std::ranges::fill(row[0].subspan(kPadded), InitialState(optimizer));
+    std::vector<ReferenceOptimizer> expected(kPadded);
+    for (int t = 1; t <= 20; ++t) {
+      Matrix step = RandomMatrix(1, kSize, random, 3);
+      for (size_t k = 0; k < kSize; ++k)
+        expected[k].value += 0.3 * expected[k].Step(optimizer, 0.5 * step[0][k], t);
+      kernels_.optimize(optimizer, row[0].data(), step[0].data(), kPadded, 0.5F, 0.3F);
+      EXPECT_THAT(Flatten(step), Each(0));
+    }
+    for (size_t k = 0; k < kPadded; ++k)
+      EXPECT_NEAR(row[0][k], expected[k].value, 1e-4) << Name(optimizer);
   }
 }
 

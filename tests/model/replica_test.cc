@@ -1,5 +1,8 @@
 #include "model/replica.h"
 
+#include <numeric>
+
+#include "model/model.h"
 #include "support/support.h"
 
 namespace w2v::test {
@@ -11,18 +14,20 @@ std::vector<double> ZipfUses(size_t words) {
   return uses;
 }
 
-TEST(MergePlan, OneWorkerNeedsNoCopies) {
-  EXPECT_EQ(MergePlan(ZipfUses(1000), 1, 100).hot_words(), 0);
+MergePlan Plan(const std::vector<double>& uses, size_t workers, size_t size) {
+  return {uses, {std::reduce(uses.begin(), uses.end()), workers, 2 * size * sizeof(float)}};
 }
 
+TEST(MergePlan, OneWorkerNeedsNoCopies) { EXPECT_EQ(Plan(ZipfUses(1000), 1, 100).hot_rows(), 0); }
+
 TEST(MergePlan, MergesEveryHotWordOftenAndFrequentOnesMost) {
-  const MergePlan plan(ZipfUses(5000), 4, 100);
-  ASSERT_THAT(plan.hot_words(), testing::AllOf(testing::Gt(100), testing::Lt(5000)));
-  std::vector<int> merges(plan.hot_words());
-  std::vector<WordId> due;
+  const MergePlan plan = Plan(ZipfUses(5000), 4, 100);
+  ASSERT_THAT(plan.hot_rows(), testing::AllOf(testing::Gt(100), testing::Lt(5000)));
+  std::vector<int> merges(plan.hot_rows());
+  std::vector<size_t> due;
   for (uint64_t tick = 0; tick < 32768; ++tick) {  // About one worker's share of the run.
     plan.ListDue(tick, due);
-    for (const WordId word : due) ++merges.at(word);
+    for (const size_t word : due) ++merges.at(word);
   }
   EXPECT_TRUE(std::ranges::is_sorted(merges, std::greater<>()));
   EXPECT_GE(merges.back(), 64);
@@ -33,7 +38,7 @@ TEST(MergePlan, CopiesStayWithinTheirMemory) {
   const std::vector<double> uses(100000, 1e9);
   for (const size_t workers : {2, 32}) {
     for (const size_t size : {16, 1024}) {
-      const size_t words = MergePlan(uses, workers, size).hot_words();
+      const size_t words = Plan(uses, workers, size).hot_rows();
       EXPECT_GT(words, 0);
       EXPECT_LE(workers * words * 4 * size * sizeof(float), 32 << 20);
     }
@@ -41,27 +46,53 @@ TEST(MergePlan, CopiesStayWithinTheirMemory) {
 }
 
 TEST(Replica, HotRowsArePrivateUntilMergedAndOthersAreShared) {
-  Model model = Get(Model::Create(2, 3, 1));
-  const std::vector<double> uses = {1e6, 1};
-  const MergePlan plan(uses, 2, 3);
-  Replica first = Get(Replica::Create(model, plan, BestKernels()));
-  Replica second = Get(Replica::Create(model, plan, BestKernels()));
-  EXPECT_EQ(first.InputRow(1), model.InputRow(1));
-  EXPECT_EQ(first.InputRow(0)[2], model.InputRow(0)[2]);
+  Matrix shared = Get(Matrix::Zeros(2, 3));
+  shared[0][2] = 7;
+  Replica first(shared, {3}, Plan({1e6, 1}, 2, 3));
+  Replica second(shared, {3}, Plan({1e6, 1}, 2, 3));
+  EXPECT_EQ(first.Row(1), shared[1].data());
+  EXPECT_EQ(first.Row(0)[2], 7);
 
-  first.OutputRow(0)[0] = 1;
-  second.OutputRow(0)[1] = 2;
-  EXPECT_EQ(model.OutputRow(0)[0], 0);
-  for (int tick = 0; tick < 2; ++tick) first.Advance(MergePlan::kTokensPerTick);
-  EXPECT_EQ(model.OutputRow(0)[0], 1);
+  first.Row(0)[0] = 1;
+  second.Row(0)[1] = 2;
+  EXPECT_EQ(shared[0][0], 0);
+  for (int tick = 0; tick < 2; ++tick) first.Tick();
+  EXPECT_EQ(shared[0][0], 1);
   second.MergeAll();
-  EXPECT_THAT(std::vector(model.OutputRow(0), model.OutputRow(0) + 3),
-              testing::ElementsAre(1, 2, 0));
-  EXPECT_EQ(second.OutputRow(0)[0], 1);
+  EXPECT_THAT(Flatten(shared), testing::ElementsAre(1, 2, 7, 0, 0, 0));
+  EXPECT_EQ(second.Row(0)[0], 1);
+}
+
+TEST(Replica, AdagradsStateSumsOverWorkers) {
+  const RowLayout layout{3, 0, Optimizer::kAdagrad};
+  Matrix shared = Get(Matrix::Zeros(1, layout.floats()));
+  std::array replicas = {Replica(shared, layout, Plan({1e6}, 2, 3)),
+                         Replica(shared, layout, Plan({1e6}, 2, 3))};
+  for (const Replica& replica : replicas) replica.Row(0)[layout.padded_width()] += 4;
+  for (Replica& replica : replicas) replica.MergeAll();
+  EXPECT_EQ(shared[0][layout.padded_width()], 8);
+}
+
+TEST(Model, TheTutorialsValuesAreUniformInputsAndTruncatedNormalWeights) {
+  const Model model = Get(Model::Create({400, 400}, {64}, InitialValues::kTutorial, 1));
+  const auto spread = [](const Matrix& matrix) {
+    const std::vector<float> values = Flatten(matrix);
+    const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
+    return std::pair(std::sqrt(squares / static_cast<double>(values.size())),
+                     std::ranges::max(values));
+  };
+  using testing::DoubleNear;
+  using testing::FloatNear;
+  EXPECT_THAT(spread(model.inputs),
+              testing::Pair(DoubleNear(std::sqrt(1.0 / 3), 0.01), FloatNear(0.995, 0.005)));
+  // Cutting at two deviations leaves 0.88 of one.
+  EXPECT_THAT(spread(model.outputs),
+              testing::Pair(DoubleNear(0.88 / 8, 0.002), FloatNear(0.249, 0.001)));
 }
 
 TEST(Model, RefusesMoreThanTheMachineHas) {
-  EXPECT_THAT(ErrorOf(Model::Create(2000000000, 65536, 1)), testing::HasSubstr("lower -size"));
+  EXPECT_THAT(ErrorOf(Model::Create({2000000000}, {65536}, InitialValues::kSmall, 1)),
+              testing::HasSubstr("lower -size"));
 }
 
 }  // namespace

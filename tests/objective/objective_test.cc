@@ -1,68 +1,92 @@
 #include <cmath>
 
+#include "model/model.h"
 #include "objective/architecture.h"
+#include "objective/hierarchical_softmax.h"
+#include "objective/nce.h"
+#include "objective/negative_sampling.h"
 #include "support/reference.h"
 #include "support/support.h"
 
 namespace w2v::test {
 namespace {
 
-constexpr size_t kWords = 6;
 constexpr size_t kSize = 5;
 
 struct Settings {
+  Loss loss;
   bool cbow;
   size_t window;
-  int64_t negative;
+  size_t negative = 0;
+  size_t skips = 0;
+  bool batched = false;
+  size_t words = 6;
 };
 
-// Compares the mean step over many draws with word2vec.c's expected step, worked out exactly.
+// Compares the mean step over many draws with the gradient of the expected loss, which is worked
+// out pair by pair and differentiated by finite differences.
 class ObjectiveTest : public testing::TestWithParam<Settings> {
  protected:
   ObjectiveTest() {
-    for (size_t word = 0; word < kWords; ++word) counts_.push_back({"", 1 + word * word});
     // Lines of several lengths, with context on both sides of the passage's own words.
     for (uint32_t line = 0; const size_t length : {25, 1, 2, 3, 1, 9}) {
       passage_.lines.insert(passage_.lines.end(), length, line++);
     }
-    for (size_t at = 0; at < passage_.lines.size(); ++at)
-      passage_.words.push_back(random_.Below(kWords));
+    while (passage_.words.size() < passage_.lines.size())
+      passage_.words.push_back(random_.Below(is_.words));
     passage_.begin = 2;
     passage_.end = passage_.words.size() - 2;
   }
 
-  const float* Input(WordId word) const { return start_[word].data(); }
-  const float* Output(WordId word) const { return start_[kWords + word].data(); }
-
-  // Adds the output rows' steps to `expected_`, and returns the step of `hidden`.
-  std::vector<double> Predict(const std::vector<double>& hidden, WordId target, double chance) {
-    std::vector<double> step(kSize);
-    double total_count = 0;
-    for (const WordCount& entry : counts_) total_count += static_cast<double>(entry.count);
-    for (WordId word = 0; word < kWords; ++word) {
-      const double x = Dot(hidden.data(), Output(word), kSize);
-      const double draws =
-          static_cast<double>(GetParam().negative * counts_[word].count) / total_count;
-      const double g = chance * (word == target ? 1 - Sigmoid(x) : -draws * Sigmoid(x));
-      expected_loss_.loss -=
-          chance * (word == target ? std::log(Sigmoid(x)) : draws * std::log(Sigmoid(-x)));
-      AddScaled(g, Output(word), step.data(), kSize);
-      AddScaled(g, hidden.data(), &expected_[(kWords + word) * kSize], kSize);
-    }
-    expected_loss_.weight += chance;
-    return step;
+  static std::vector<WordCount> Counts(size_t words) {
+    std::vector<WordCount> counts;
+    for (size_t left = words; left > 0; --left) counts.push_back({"", left * left});
+    return counts;
   }
 
-  void PredictFromMean(const std::vector<WordId>& sources, WordId target) {
-    std::vector<double> hidden(kSize);
-    for (const WordId word : sources) {
-      AddScaled(1.0 / static_cast<double>(sources.size()), Input(word), hidden.data(), kSize);
-    }
-    const auto step = Predict(hidden, target, 1.0 / static_cast<double>(GetParam().window));
-    for (const WordId word : sources) AddScaled(1, step.data(), &expected_[word * kSize], kSize);
+  Model Start() const {
+    const RowLayout layout{kSize, is_.loss == Loss::kNce ? 1U : 0U};
+    return Get(Model::Create({is_.words, is_.words}, layout, InitialValues::kTutorial, 1));
   }
 
-  void ExpectWindow(size_t centre, size_t radius) {
+  // With the tree, the model's outputs serve as its nodes.
+  double PredictionLoss(const Model& model, const std::vector<double>& hidden,
+                        WordId target) const {
+    const auto logit = [&](size_t row) {
+      return Dot(hidden.data(), model.outputs[row].data(), kSize);
+    };
+    const auto chance = [&](WordId word) { return std::exp(noise_.LogChance(word)); };
+    double likelihood = 0;
+    if (is_.loss == Loss::kHierarchicalSoftmax) {
+      for (const auto turn : tree_.Path(target))
+        likelihood += std::log(Sigmoid((turn % 2 == 0 ? 1 : -1) * logit(turn / 2)));
+    } else if (is_.loss == Loss::kNce) {
+      // One noise word, so its Q is its chance.
+      const auto corrected = [&](WordId word) {
+        return logit(word) + model.outputs[word][kSize] - std::log(chance(word));
+      };
+      likelihood = std::log(Sigmoid(corrected(target)));
+      for (WordId word = 0; word < is_.words; ++word)
+        likelihood += chance(word) * std::log(Sigmoid(-corrected(word)));
+    } else {
+      for (WordId word = 0; word < is_.words; ++word) {
+        likelihood += word == target ? std::log(Sigmoid(logit(word)))
+                                     : static_cast<double>(is_.negative) * chance(word) *
+                                           std::log(Sigmoid(-logit(word)));
+      }
+    }
+    return -likelihood;
+  }
+
+  // The mean of some inputs predicts a word.
+  struct Example {
+    std::vector<WordId> sources;
+    WordId target;
+    double chance;
+  };
+
+  void AddExamples(size_t centre, size_t radius, double chance,
+                   std::vector<Example>& examples) const {
     std::vector<WordId> context;
     for (size_t at = 0; at < passage_.words.size(); ++at) {
       const size_t distance = std::max(at, centre) - std::min(at, centre);
@@ -70,79 +94,137 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
         context.push_back(passage_.words[at]);
       }
     }
-    if (!GetParam().cbow) {
-      for (const WordId word : context) PredictFromMean({passage_.words[centre]}, word);
-    } else if (!context.empty()) {
-      PredictFromMean(context, passage_.words[centre]);
-    }
+    if (context.empty()) return;
+    if (is_.cbow) return examples.push_back({context, passage_.words[centre], chance});
+    if (is_.skips > 0)
+      chance *= std::min(1.0, static_cast<double>(is_.skips) / static_cast<double>(context.size()));
+    for (const WordId word : context) examples.push_back({{passage_.words[centre]}, word, chance});
   }
 
-  template <class Architecture>
-  std::vector<double> MeanStep(const Replica& rows, Architecture architecture) {
-    constexpr int kRounds = 3000;
-    constexpr float kRate = 2e-5;
-    const NoiseDistribution noise(counts_, 1);
-    NegativeSampling loss(rows, noise, GetParam().negative, BestKernels());
-    const auto row = [&](size_t index) {
-      return index < kWords ? rows.InputRow(index) : rows.OutputRow(index - kWords);
-    };
-    std::vector<double> mean(expected_.size());
-    for (int round = 0; round < kRounds; ++round) {
-      for (size_t index = 0; index < 2 * kWords; ++index)
-        std::ranges::copy(start_[index], row(index));
-      loss.Start(Random(round), kRate);
-      for (size_t position = passage_.begin; position < passage_.end; position += kGroup) {
-        architecture.Train(passage_, position, random_, loss,
-                           round % 4 == 0 ? &measured_ : nullptr);
+  std::vector<Example> Examples() const {
+    std::vector<Example> examples;
+    const size_t radii = is_.skips > 0 ? 1 : is_.window;
+    for (size_t centre = passage_.begin; centre < passage_.end; ++centre) {
+      for (size_t shrink = 0; shrink < radii; ++shrink)
+        AddExamples(centre, is_.window - shrink, 1.0 / static_cast<double>(radii), examples);
+    }
+    return examples;
+  }
+
+  std::vector<double> ExpectedStep(LossTotal& total) const {
+    Model model = Start();
+    const size_t width = model.layout.width();
+    std::vector<double> step(2 * is_.words * width);
+    for (const Example& example : Examples()) {
+      std::vector<double> hidden(kSize);
+      for (const WordId word : example.sources) {
+        AddScaled(1.0 / static_cast<double>(example.sources.size()), model.inputs[word].data(),
+                  hidden.data(), kSize);
       }
-      for (size_t index = 0; index < 2 * kWords; ++index) {
-        AddScaled(1 / (kRate * kRounds), row(index), &mean[index * kSize], kSize);
-        AddScaled(-1 / (kRate * kRounds), start_[index].data(), &mean[index * kSize], kSize);
+      const auto loss = [&] {
+        return example.chance * PredictionLoss(model, hidden, example.target);
+      };
+      total += {loss(), example.chance};
+      for (size_t k = 0; k < kSize; ++k) {
+        // Each source takes the mean's whole step.
+        const double slope = Slope(hidden[k], loss);
+        for (const WordId word : example.sources) step[word * width + k] -= slope;
+      }
+      for (size_t cell = 0; cell < is_.words * width; ++cell) {
+        step[is_.words * width + cell] -= Slope(model.outputs[cell / width][cell % width], loss);
+      }
+    }
+    return step;
+  }
+
+  Losses MakeLosses(const Replica& outputs, Updater& updater) const {
+    Losses losses;
+    if (is_.loss == Loss::kHierarchicalSoftmax) {
+      losses.push_back(std::make_unique<HierarchicalSoftmax>(outputs, tree_, updater));
+    } else if (is_.loss == Loss::kNce) {
+      losses.push_back(std::make_unique<Nce>(outputs, noise_, 1, updater));
+    } else {
+      losses.push_back(std::make_unique<NegativeSampling>(outputs, noise_, is_.negative, updater));
+    }
+    return losses;
+  }
+
+  std::vector<double> MeanStep(LossTotal& measured) {
+    constexpr float kRate = 2e-5;
+    const int rounds = is_.words > 100 ? 1 : 3000;
+    const Model start = Start();
+    Model model = Start();
+    const size_t width = model.layout.width();
+    const Replica inputs(model.inputs, model.layout);
+    const Replica outputs(model.outputs, model.layout);
+    Updater updater(model.layout, is_.batched);
+    updater.set_rate(kRate);
+    const Losses losses = MakeLosses(outputs, updater);
+    SkipGram skip_gram(inputs, Window(is_.window, is_.skips), updater);
+    Cbow cbow(inputs, Window(is_.window, is_.skips), updater);
+    Architecture& architecture = is_.cbow ? static_cast<Architecture&>(cbow) : skip_gram;
+
+    std::vector<double> mean(2 * is_.words * width);
+    for (int round = 0; round < rounds; ++round) {
+      losses[0]->StartChunk(Random(round));
+      updater.set_measured(round % 4 == 0 ? &measured.loss : nullptr);
+      for (size_t position = passage_.begin; position < passage_.end; position += kGroup) {
+        losses[0]->StartBatch();
+        const float pairs = architecture.Train(passage_, position, random_, losses);
+        if (updater.measuring()) measured.weight += pairs;
+        updater.EndBatch(1);
+      }
+      for (size_t index = 0; const auto matrix : {&Model::inputs, &Model::outputs}) {
+        for (size_t cell = 0; cell < is_.words * width; ++cell) {
+          const float before = (start.*matrix)[cell / width][cell % width];
+          const float after = std::exchange((model.*matrix)[cell / width][cell % width], before);
+          mean[index++] += static_cast<double>(after - before) / kRate / rounds;
+        }
       }
     }
     return mean;
   }
 
+  const Settings is_ = GetParam();
+  const NoiseDistribution noise_{Counts(is_.words), Noise::kUnigram, 1};
+  const HuffmanTree tree_{Counts(is_.words)};
   Random random_{3};
-  Matrix start_ = RandomMatrix(2 * kWords, kSize, random_, 1);
-  std::vector<WordCount> counts_;
   Passage passage_;
-  std::vector<double> expected_ = std::vector<double>(2 * kWords * kSize);
-  LossTotal expected_loss_;
-  LossTotal measured_;
 };
 
-TEST_P(ObjectiveTest, MeanStepAndLossAreWord2vecs) {
-  const auto [cbow, window, negative] = GetParam();
-  for (size_t centre = passage_.begin; centre < passage_.end; ++centre) {
-    for (size_t radius = 1; radius <= window; ++radius) ExpectWindow(centre, radius);
-  }
-
-  Model model = Get(Model::Create(kWords, kSize, 1));
-  const MergePlan plan({}, 1, kSize);
-  const Replica rows = Get(Replica::Create(model, plan, BestKernels()));
-  std::vector<double> error =
-      cbow ? MeanStep(rows, Cbow(rows, window, BestKernels(),
-                                 Get(Matrix::Zeros(Cbow::kScratchRows, kSize))))
-           : MeanStep(rows, SkipGram(rows, window));
-
-  const size_t count = error.size();
-  AddScaled(-1, expected_.data(), error.data(), count);
-  const double relative_error = std::sqrt(Dot(error.data(), error.data(), count) /
-                                          Dot(expected_.data(), expected_.data(), count));
-  EXPECT_LT(relative_error, 0.025);
-  const double mean_loss = expected_loss_.loss / expected_loss_.weight;
-  EXPECT_NEAR(measured_.loss / measured_.weight, mean_loss, 0.02 * mean_loss);
+TEST_P(ObjectiveTest, TheMeanStepIsTheGradientOfTheExpectedLoss) {
+  LossTotal expected;
+  LossTotal measured;
+  EXPECT_LT(RelativeError(MeanStep(measured), ExpectedStep(expected)), 0.025);
+  EXPECT_NEAR(measured.Mean(), expected.Mean(), 0.02 * expected.Mean());
 }
 
+constexpr Loss kNs = Loss::kNegativeSampling;
+constexpr Loss kHs = Loss::kHierarchicalSoftmax;
+
 INSTANTIATE_TEST_SUITE_P(Shapes, ObjectiveTest,
-                         testing::Values(Settings{false, 1, 1}, Settings{false, 5, 5},
-                                         Settings{false, 12, 3}, Settings{false, 2, 20},
-                                         Settings{true, 1, 1}, Settings{true, 5, 5},
-                                         Settings{true, 12, 20}),
+                         testing::ValuesIn(std::vector<Settings>{
+                             {kNs, false, 1, 1},
+                             {kNs, false, 5, 5},
+                             {kNs, false, 12, 3},
+                             {kNs, false, 2, 20},
+                             {kNs, true, 1, 1},
+                             {kNs, true, 5, 5},
+                             {kNs, true, 12, 20},
+                             {kNs, false, 5, 5, 3},
+                             {kNs, true, 2, 5, 4},
+                             {kNs, false, 5, 5, 0, true},
+                             {kNs, true, 5, 5, 0, true},
+                             {kHs, false, 12},
+                             {kHs, true, 5},
+                             {kHs, false, 5, 0, 2, true},
+                             {kHs, false, 3, 0, 0, false, 400},
+                             {Loss::kNce, false, 20, 1, 0, true},
+                             {Loss::kNce, true, 5, 1, 0, true}}),
                          [](const auto& info) {
-                           return (info.param.cbow ? "Cbow" : "SkipGram") +
-                                  ("Window" + std::to_string(info.param.window));
+                           return Name(info.param.loss) +
+                                  std::string(info.param.cbow ? "Cbow" : "SkipGram") +
+                                  std::to_string(info.index);
                          });
 
 }  // namespace

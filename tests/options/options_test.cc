@@ -9,11 +9,11 @@ namespace {
 
 TEST(Options, RatesDefaultAsInWord2vec) {
   Options options;
-  EXPECT_EQ(options.FirstRate(), 0.025);
+  EXPECT_EQ(Recipe(options).first_rate, 0.025);
   options.cbow = true;
-  EXPECT_EQ(options.FirstRate(), 0.05);
+  EXPECT_EQ(Recipe(options).first_rate, 0.05);
   options.alpha = 0.2;
-  EXPECT_DOUBLE_EQ(options.LastRate(), 0.00002);
+  EXPECT_DOUBLE_EQ(Recipe(options).last_rate, 0.00002);
 }
 
 TEST(Options, TheLibraryChecksWhatTheCommandDoes) {

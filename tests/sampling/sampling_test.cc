@@ -1,6 +1,11 @@
 #include <cmath>
+#include <queue>
+#include <set>
 
+#include "corpus/contents.h"
+#include "sampling/huffman.h"
 #include "sampling/noise.h"
+#include "sampling/skips.h"
 #include "sampling/subsampler.h"
 #include "support/support.h"
 
@@ -17,7 +22,7 @@ TEST(Noise, FollowsThePowerOfTheCounts) {
   for (uint64_t rank = 1; rank <= 37; ++rank)
     words.push_back({"", (uint64_t{1} << 40) / rank / rank});
   for (const double exponent : {0.75, 1.0, 0.0, -0.5}) {
-    const NoiseDistribution noise(words, exponent);
+    const NoiseDistribution noise(words, Noise::kUnigram, exponent);
     Random random(1);
     std::vector<double> seen(words.size());
     for (int draw = 0; draw < kDraws; ++draw) ++seen.at(noise.Draw(random.Next()));
@@ -31,14 +36,78 @@ TEST(Noise, FollowsThePowerOfTheCounts) {
 
 TEST(Noise, DrawsTheOnlyWord) {
   const std::vector<WordCount> words = {{"a", 3}};
-  const NoiseDistribution noise(words, 0.75);
+  const NoiseDistribution noise(words, Noise::kUnigram, 0.75);
   EXPECT_EQ(noise.Draw(0), 0);
   EXPECT_EQ(noise.Draw(~uint64_t{0}), 0);
 }
 
+TEST(Noise, LogUniformFollowsTheRank) {
+  constexpr int kDraws = 200000;
+  const NoiseDistribution noise(std::vector<WordCount>(20), Noise::kLogUniform, 0.75);
+  Random random(1);
+  std::vector<double> seen(20);
+  for (int draw = 0; draw < kDraws; ++draw) ++seen.at(noise.Draw(random.Next()));
+  for (WordId rank = 0; rank < 20; ++rank) {
+    const double chance = std::log((rank + 2.0) / (rank + 1.0)) / std::log(21);
+    ExpectBinomial(seen[rank], kDraws, chance);
+    EXPECT_NEAR(noise.LogChance(rank), std::log(chance), 1e-6);
+  }
+  EXPECT_EQ(noise.MostDistinct(), 20);
+}
+
+TEST(Noise, WordsTooRareToDrawAreOutOfReach) {
+  const std::vector<WordCount> words = {{"", 1000000}, {"", 100000}, {"", 2}, {"", 1}};
+  EXPECT_EQ(NoiseDistribution(words, Noise::kUnigram, 1).MostDistinct(), 2);
+}
+
+TEST(Skips, AreDifferentAndEven) {
+  constexpr int kTrials = 20000;
+  Random random(1);
+  std::vector<double> seen(8);
+  for (int trial = 0; trial < kTrials; ++trial) {
+    std::set<size_t> places;
+    DrawSkips(1, 3, 8, 2, random, [&](size_t place) { places.insert(place); });
+    ASSERT_EQ(places.size(), 2);
+    for (const size_t place : places) ++seen.at(place);
+  }
+  for (size_t place = 0; place < 8; ++place)
+    ExpectBinomial(seen[place], kTrials, place == 0 || place == 3 ? 0 : 2.0 / 6);
+}
+
+TEST(HuffmanTree, IsAWholeTreeOfTheLeastTotalLength) {
+  Random random(1);
+  for (const size_t size : {2, 3, 10, 257}) {
+    std::vector<WordCount> words(size);
+    std::priority_queue<uint64_t, std::vector<uint64_t>, std::greater<>> heap;
+    for (WordCount& word : words) heap.push(word.count = 1 + 1000 / (1 + random.Below(500)));
+    std::ranges::sort(words, std::greater<>(), &WordCount::count);
+    uint64_t least = 0;
+    while (heap.size() > 1) {
+      uint64_t sum = 0;
+      for (int child = 0; child < 2; ++child, heap.pop()) sum += heap.top();
+      heap.push(sum);
+      least += sum;
+    }
+
+    const HuffmanTree tree(words);
+    uint64_t length = 0;
+    std::set<HuffmanTree::Turn> turns;
+    for (WordId word = 0; word < size; ++word) {
+      const auto path = tree.Path(word);
+      length += words[word].count * path.size();
+      EXPECT_TRUE(turns.insert(path.front()).second) << "each word has its own leaf";
+      turns.insert(path.begin(), path.end());
+      EXPECT_TRUE(std::ranges::is_sorted(path, std::greater<>()));
+      EXPECT_EQ(path.back() / 2, 0);
+    }
+    EXPECT_EQ(length, least);
+    EXPECT_EQ(turns.size(), 2 * tree.nodes());
+  }
+}
+
 std::vector<Passage> ReadEpoch(const Corpus& corpus, const Options& options, int64_t epoch) {
-  const Subsampler subsampler(corpus.text(), corpus.vocabulary(), options);
-  std::vector<Passage> passages(corpus.text().chunks());
+  const Subsampler subsampler(corpus.contents().text, corpus.vocabulary(), options);
+  std::vector<Passage> passages(corpus.contents().text.chunking().chunks());
   for (size_t chunk = 0; chunk < passages.size(); ++chunk)
     subsampler.Read(epoch, chunk, passages[chunk]);
   return passages;

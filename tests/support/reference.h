@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <vector>
 
 // Plain arithmetic in double precision: the oracle for the SIMD code.
 namespace w2v::test {
@@ -19,5 +20,25 @@ void AddScaled(double scale, const From* from, To* to, size_t size) {
 }
 
 inline double Sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
+
+// Of `loss()` with respect to `value`, by finite differences.
+template <class Number, class Function>
+double Slope(Number& value, const Function& loss) {
+  constexpr Number kNudge = 1.0 / 256;
+  const Number original = value;
+  value = original + kNudge;
+  const double above = loss();
+  value = original - kNudge;
+  const double below = loss();
+  value = original;
+  return (above - below) / (2 * kNudge);
+}
+
+inline double RelativeError(std::vector<double> actual, const std::vector<double>& expected) {
+  const size_t size = expected.size();
+  AddScaled(-1, expected.data(), actual.data(), size);
+  return std::sqrt(Dot(actual.data(), actual.data(), size) /
+                   Dot(expected.data(), expected.data(), size));
+}
 
 }  // namespace w2v::test

@@ -8,16 +8,17 @@
 namespace w2v::test {
 namespace {
 
+constexpr Chunking kWork{40000, 256};
+
 TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
-  const Corpus corpus = Get(ReadText(TopicText{1, 9, 4000, 10}.Generate()));
   Options options = PlainOptions();
   options.alpha = 0.1;
   options.min_alpha = 0.02;
-  Coordinator coordinator(corpus.text(), options);
+  Coordinator coordinator(kWork, options);
   std::vector<float> rates;
   while (const auto assignment = coordinator.Claim()) rates.push_back(assignment->rate);
 
-  ASSERT_EQ(rates.size(), 5 * corpus.text().chunks());
+  ASSERT_EQ(rates.size(), 5 * kWork.chunks());
   EXPECT_TRUE(std::ranges::is_sorted(rates, std::greater<>()));
   EXPECT_NEAR(rates.front(), 0.1, 1e-4);
   EXPECT_NEAR(rates[rates.size() / 4], 0.08, 2e-4);
@@ -25,9 +26,8 @@ TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
 }
 
 TEST(Coordinator, ThreadsClaimEachChunkOnceAndEpochsKeepTheirOwnLoss) {
-  const Corpus corpus = Get(ReadText(TopicText().Generate()));
-  Coordinator coordinator(corpus.text(), PlainOptions());
-  std::vector<std::atomic<int>> claims(corpus.text().chunks());
+  Coordinator coordinator(kWork, PlainOptions());
+  std::vector<std::atomic<int>> claims(kWork.chunks());
   std::vector<std::jthread> workers;
   while (workers.size() < 8) {
     workers.emplace_back([&] {
@@ -47,9 +47,28 @@ TEST(Coordinator, ThreadsClaimEachChunkOnceAndEpochsKeepTheirOwnLoss) {
   for (const std::atomic<int>& count : claims) EXPECT_EQ(count, 5);
 }
 
+TEST(Coordinator, MaxStepsEndsTheRunInTheMiddleOfAnEpoch) {
+  Options options;
+  options.max_steps = 2 * kWork.chunks() + 7;
+  Coordinator coordinator(kWork, options);
+  int64_t steps = 0;
+  while (const auto assignment = coordinator.Claim()) {
+    for (int batch = 0; batch < 2 && coordinator.ClaimStep(); ++batch) ++steps;
+    coordinator.Finish(*assignment, {});
+  }
+  Progress last;
+  EXPECT_TRUE(coordinator
+                  .Supervise([&](const Progress& progress) {
+                    last = progress;
+                    return absl::OkStatus();
+                  })
+                  .ok());
+  EXPECT_EQ(steps, options.max_steps);
+  EXPECT_EQ(std::tuple(last.epoch, last.ends_epoch, last.fraction), std::tuple(2, true, 1));
+}
+
 TEST(Coordinator, AHugeButFiniteLossStopsTheRun) {
-  const Corpus corpus = Get(ReadText("a b"));
-  Coordinator coordinator(corpus.text(), PlainOptions());
+  Coordinator coordinator(kWork, PlainOptions());
   coordinator.Finish(coordinator.Claim().value(), {2, {1e6, 2}});
   EXPECT_FALSE(coordinator.Claim());
   EXPECT_THAT(ErrorOf(coordinator.Supervise({})), testing::HasSubstr("diverged"));

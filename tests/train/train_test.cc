@@ -4,7 +4,7 @@
 
 #include "support/support.h"
 #include "train/job.h"
-#include "train/worker.h"
+#include "w2v/search.h"
 
 namespace w2v::test {
 namespace {
@@ -33,9 +33,8 @@ Outcome TrainOn(const std::string& text, const Options& options) {
 Outcome TrainInTurns(const std::string& text, const Options& options, size_t count) {
   const Corpus corpus = Get(ReadText(text, options));
   const auto job = Get(Job::Create(corpus, options, count));
-  EXPECT_EQ(job->plan.hot_words() > 0, count > 1);
   std::vector<std::unique_ptr<Worker>> workers;
-  while (workers.size() < count) workers.push_back(Get(Worker::Create(*job)));
+  while (workers.size() < count) workers.push_back(job->MakeWorker());
   while (!workers.empty()) std::erase_if(workers, [](auto& worker) { return !worker->Step(); });
   std::vector<Progress> epochs;
   EXPECT_EQ(job->coordinator.Supervise(Recorder(epochs)), absl::OkStatus());
@@ -79,10 +78,11 @@ TEST_P(TrainTest, MovesTheLastWordOfALongLineButNotAWordAlone) {
   std::string text = "alone\n" + TopicText{1, 10, 1, 30001}.Generate();
   text.back() = ' ';
   const Embeddings trained = TrainOn(text + "last", options_).embeddings;
-  Model start = Get(Model::Create(trained.vocabulary.size(), options_.size, options_.seed));
+  Model start = Get(Model::Create({trained.vocabulary.size()}, {trained.vectors.columns()},
+                                  options_.initial, options_.seed));
   const auto moved = [&](std::string_view word) {
     const WordId id = trained.vocabulary.Find(word).value();
-    return !std::ranges::equal(trained.vectors[id], std::span(start.InputRow(id), options_.size));
+    return !std::ranges::equal(trained.vectors[id], start.inputs[id].first(options_.size));
   };
   EXPECT_TRUE(moved("last"));
   EXPECT_FALSE(moved("alone"));
@@ -138,6 +138,96 @@ TEST_P(TrainTest, DivergenceIsAnErrorThatPointsAtTheRate) {
 
 INSTANTIATE_TEST_SUITE_P(Both, TrainTest, testing::Bool(),
                          [](const auto& info) { return info.param ? "Cbow" : "SkipGram"; });
+
+// The loss, the optimizer, and whether it is CBOW.
+using Method = std::tuple<Loss, Optimizer, bool>;
+
+class MethodTest : public testing::TestWithParam<Method> {
+ protected:
+  MethodTest() { std::tie(options_.loss, options_.optimizer, options_.cbow) = GetParam(); }
+
+  Options options_ = PlainOptions();
+};
+
+std::vector<Method> EveryMethod() {
+  std::vector<Method> methods = {{Loss::kMultiLabel, Optimizer::kAdagrad, false},
+                                 {Loss::kMultiLabel, Optimizer::kAdam, false}};
+  for (const Loss loss : {Loss::kNegativeSampling, Loss::kNce, Loss::kHierarchicalSoftmax}) {
+    for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kAdagrad, Optimizer::kAdam}) {
+      for (const bool cbow : {false, true}) methods.emplace_back(loss, optimizer, cbow);
+    }
+  }
+  return methods;
+}
+
+TEST_P(MethodTest, RecoversPlantedTopicsWithOneWorkerOrMany) {
+  const std::string text = TopicText{10, 10, 8000, 10}.Generate();
+  for (const size_t workers : {1, 16}) {
+    Outcome outcome = TrainInTurns(text, options_, workers);
+    EXPECT_GE(TopicPurity(std::move(outcome.embeddings)), 0.99) << workers;
+    EXPECT_LT(outcome.epochs.back().loss, outcome.epochs.front().loss);
+  }
+}
+
+TEST_P(MethodTest, OneThreadRepeatsItselfOnATinyVocabulary) {
+  const std::string text = TopicText{1, 2, 200, 30}.Generate();
+  const std::vector<float> first = Flatten(TrainOn(text, options_).embeddings.vectors);
+  EXPECT_EQ(first.size(), 2 * options_.size);
+  EXPECT_EQ(first, Flatten(TrainOn(text, options_).embeddings.vectors));
+}
+
+INSTANTIATE_TEST_SUITE_P(Every, MethodTest, testing::ValuesIn(EveryMethod()), [](const auto& info) {
+  return std::string(Name(std::get<Loss>(info.param))) + "_" +
+         Name(std::get<Optimizer>(info.param)) + (std::get<bool>(info.param) ? "_cbow" : "");
+});
+
+TEST(Train, TheTreeAddsToNegativeSampling) {
+  const auto first_loss = [](bool hs, int64_t negative) {
+    Options options = PlainOptions();
+    options.hs = hs;
+    options.negative = negative;
+    options.alpha = 1e-6;
+    return TrainOn(TopicText().Generate(), options).epochs.front().loss;
+  };
+  EXPECT_NEAR(first_loss(true, 5), first_loss(true, 0) + first_loss(false, 5), 0.05);
+}
+
+TEST(Train, MaxStepsCountsBatchesOfPairs) {
+  Options options = PlainOptions();
+  options.loss = Loss::kNce;
+  options.window = 1;
+  options.num_skips = 2;
+  options.max_steps = 50;
+  // Batches of 128 pairs are 64 centres, even though the first centre has only one pair: the first
+  // batch takes four more, and the last of its chunk four fewer.
+  EXPECT_EQ(TrainOn(TopicText{1, 50, 1, 9000}.Generate(), options).epochs.back().trained_tokens,
+            50 * 64);
+}
+
+TEST(Train, IdsInAnyOrderGetTheirOwnRows) {
+  // Ids that are equal modulo 3 share sentences. High ids are the frequent ones; 30 never occurs.
+  Random random(1);
+  std::vector<std::vector<WordId>> sentences(3000);
+  for (WordId index = 0; index < sentences.size(); ++index) {
+    while (sentences[index].size() < 8)
+      sentences[index].push_back(3 * std::max(random.Below(10), random.Below(10)) + index % 3);
+  }
+  const Corpus corpus = Get(Corpus::FromIds(sentences, 31));
+  for (const Loss loss :
+       {Loss::kNegativeSampling, Loss::kNce, Loss::kHierarchicalSoftmax, Loss::kMultiLabel}) {
+    Options options = PlainOptions();
+    options.loss = loss;
+    const WordSpace space(Get(Train(corpus, options)));
+    ASSERT_EQ(space.unit_vectors().rows(), 31);
+    for (WordId id = 0; id < 30; ++id) {
+      EXPECT_EQ(space.vocabulary().word(id), std::to_string(id));
+      EXPECT_GT(space.Similarity(id, (id + 3) % 30), space.Similarity(id, (id + 1) % 30) + 0.2)
+          << Name(loss);
+    }
+  }
+  EXPECT_EQ(ErrorOf(Corpus::FromIds(std::vector<std::vector<WordId>>{{1}, {2, 5}}, 5)),
+            "sentence 1 holds the id 5, but the vocabulary's size is 5");
+}
 
 TEST(Train, RefusesACorpusWithNoPairs) {
   EXPECT_THAT(ErrorOf(Train(Get(ReadText("a\nb\na\n")), PlainOptions())),

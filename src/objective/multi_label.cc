@@ -1,0 +1,128 @@
+#include "objective/multi_label.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+
+namespace w2v {
+namespace {
+
+// By an entry's bits: weight 1 for label 1, and -1 for label 0.
+constexpr auto kWeights = [] {
+  std::array<GroupValues, 1 << kGroup> weights{};
+  for (size_t ones = 0; ones < weights.size(); ++ones) {
+    for (size_t i = 0; i < kGroup; ++i) weights[ones][i] = (ones >> i & 1) != 0 ? 1 : -1;
+  }
+  return weights;
+}();
+
+}  // namespace
+
+MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one)
+    : labels_(labels),
+      model_(model),
+      zeros_per_one_(static_cast<float>(zeros_per_one)),
+      words_(Matrix::Zeros(labels.batches().front().members, model.layout.width()).value()),
+      word_steps_(Matrix::Zeros(words_.rows(), words_.columns()).value()),
+      label_steps_(Matrix::Zeros(kGroup, words_.columns()).value()) {
+  for (size_t i = 0; i < kGroup; ++i) tile_.input_steps[i] = label_steps_[i].data();
+}
+
+void MultiLabel::StartBiases(const LabelMatrix& labels, Model& model) {
+  const auto start = [&](const std::vector<uint32_t>& ones, Matrix& rows, Side side) {
+    for (size_t row = 0; row < ones.size(); ++row) {
+      const double share = (ones[row] + 1.0) / std::sqrt(static_cast<double>(labels.ones()));
+      rows[row][model.layout.BiasColumn(side)] = static_cast<float>(std::log(share));
+    }
+  };
+  start(labels.ones_of_word(), model.inputs, Side::kInput);
+  start(labels.ones_of_label(), model.outputs, Side::kOutput);
+}
+
+void MultiLabel::StartBatch(size_t batch, float scale, float rate) {
+  batch_ = batch;
+  scale_ = scale;
+  rate_ = rate;
+  group_ = entry_ = 0;
+  last_one_.assign(labels_.batches()[batch].members, 0);
+  for (size_t member = 0; member < last_one_.size(); ++member) {
+    std::copy_n(model_.inputs[labels_.WordOf(batch, member)].data(), words_.columns(),
+                words_[member].data());
+  }
+}
+
+bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
+  const RowLayout& layout = model_.layout;
+  const size_t first = group_ * kGroup;
+  if (first >= model_.outputs.rows()) {
+    for (size_t member = 0; member < last_one_.size(); ++member) {
+      float* word = model_.inputs[labels_.WordOf(batch_, member)].data();
+      layout.Apply(kernels_, Side::kInput, word, word_steps_[member].data(), scale_, rate_);
+    }
+    return false;
+  }
+
+  const size_t count = std::min(kGroup, model_.outputs.rows() - first);
+  for (size_t i = 0; i < kGroup; ++i) {
+    tile_.inputs[i] = model_.outputs[first + std::min(i, count - 1)].data();
+    present_[i] = i < count ? 1 : 0;
+  }
+  const bool few_groups =
+      model_.outputs.rows() < kGroup * kGroupsPerMeasurement * kGroupsPerMeasurement;
+  measured_ = few_groups || group_ % kGroupsPerMeasurement == kGroupsPerMeasurement / 2
+                  ? &measured.loss
+                  : nullptr;
+  if (measured_ != nullptr) measured.weight += static_cast<double>(count * last_one_.size());
+  AddOnes();
+  AddZeros(random);
+  Flush();
+  for (size_t i = 0; i < count; ++i) {
+    layout.Apply(kernels_, Side::kOutput, model_.outputs[first + i].data(), label_steps_[i].data(),
+                 scale_, rate_ * kLabelRateShare);
+  }
+  ++group_;
+  return true;
+}
+
+void MultiLabel::AddOnes() {
+  const std::vector<LabelMatrix::Entry>& entries = labels_.batches()[batch_].entries;
+  for (; entry_ < entries.size() && entries[entry_].group == group_; ++entry_) {
+    const LabelMatrix::Entry entry = entries[entry_];
+    last_one_[entry.member] = entry.group + 1;
+    Add(entry.member, kWeights[entry.ones]);
+  }
+}
+
+void MultiLabel::AddZeros(Random& random) {
+  // A cell's chance of a one is about this times the ones of its word.
+  const float density = static_cast<float>(labels_.ones_of_label()[group_ * kGroup] + 1) /
+                        static_cast<float>(labels_.ones());
+  for (const auto& [begin, end, mean_ones] : labels_.batches()[batch_].tiers) {
+    const float chance = zeros_per_one_ * density * (mean_ones + 1);
+    const auto stride =
+        zeros_per_one_ == 0 ? 1U : static_cast<uint32_t>(std::clamp(1 / chance, 1.0F, 1e6F));
+    GroupValues weights{};
+    weights.fill(-static_cast<float>(stride));
+    for (size_t member = begin + random.Below(stride); member < end; member += stride) {
+      if (last_one_[member] != group_ + 1) Add(member, weights);
+    }
+  }
+}
+
+inline void MultiLabel::Add(size_t member, const GroupValues& weights) {
+  GroupValues masked = weights;
+  for (size_t i = 0; i < kGroup; ++i) masked[i] *= present_[i];
+  const size_t j = tile_.output_count++;
+  tile_.outputs[j] = words_[member].data();
+  tile_.output_steps[j] = word_steps_[member].data();
+  tile_.weights[j] = masked;
+  if (tile_.output_count == Tile::kMaxOutputs) Flush();
+}
+
+void MultiLabel::Flush() {
+  if (measured_ != nullptr) *measured_ += kernels_.loss(tile_, words_.columns());
+  kernels_.accumulate(tile_, words_.columns());
+  tile_.output_count = 0;
+}
+
+}  // namespace w2v

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/random.h"
+#include "kernel/kernels.h"
+#include "model/model.h"
+#include "objective/label_matrix.h"
+#include "objective/updater.h"
+
+namespace w2v {
+
+// Sigmoid cross-entropy of every word against every label, for one batch of words at a time.
+//
+// A tile's group is four labels, and its outputs are words of the batch. Once all of the batch has
+// met a group, those labels' gradients are whole and they can move; so only the batch's own rows
+// need sums, and they stay in the cache.
+//
+// A word with a one in the group is always visited. Of the others every n-th is, from a random
+// start and with weight n, which leaves the expected gradient exact.
+class MultiLabel {
+ public:
+  // Of the words' rate. A label moves once in each batch, and a word only once in an epoch.
+  static inline const float kLabelRateShare = getenv("LS") ? atof(getenv("LS")) : 0.2F;
+
+  // `zeros_per_one` sets n; 0 visits every word.
+  MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one);
+
+  // Starts biases where they give each cell the chance that its word's and label's totals suggest.
+  static void StartBiases(const LabelMatrix& labels, Model& model);
+
+  // `scale` multiplies the batch's loss.
+  void StartBatch(size_t batch, float scale, float rate);
+  // Trains the next group of labels, or after the last moves the words and returns false.
+  bool TrainGroup(Random& random, LossTotal& measured);
+
+ private:
+  void AddOnes();
+  void AddZeros(Random& random);
+  void Add(size_t member, const GroupValues& weights);
+  void Flush();
+
+  const LabelMatrix& labels_;
+  Model& model_;
+  float zeros_per_one_;
+  Kernels kernels_ = BestKernels();
+
+  size_t batch_ = 0;
+  float scale_ = 0;
+  float rate_ = 0;
+  size_t group_ = 0;
+  size_t entry_ = 0;
+  GroupValues present_{};  // 1 for each label that exists: the last group may be short.
+  double* measured_ = nullptr;
+
+  Matrix words_;  // The batch's vectors, side by side.
+  Matrix word_steps_;
+  Matrix label_steps_;
+  std::vector<uint32_t>
+      last_one_;  // For each member, the last group in which it had a one, plus 1.
+  Tile tile_;
+};
+
+}  // namespace w2v

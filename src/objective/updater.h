@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <vector>
+
+#include <absl/container/flat_hash_map.h>
+
+#include "kernel/kernels.h"
+#include "model/row_layout.h"
+#include "w2v/matrix.h"
+
+namespace w2v {
+
+// A sum of losses, and the weight of the predictions that they come from.
+struct LossTotal {
+  double loss = 0;
+  double weight = 0;
+
+  void operator+=(const LossTotal& more) {
+    loss += more.loss;
+    weight += more.weight;
+  }
+  double Mean() const {
+    return weight > 0 ? loss / weight : std::numeric_limits<double>::quiet_NaN();
+  }
+};
+
+// Measuring a group's loss costs about as much as training it, so only a sample is measured.
+inline constexpr size_t kGroupsPerMeasurement = 64;
+
+// Turns tiles into changes of rows. Unbatched, each tile moves its rows at once. Batched, the rows
+// stay as they are while each one's steps are summed, and the optimizer moves them at the end.
+class Updater {
+ public:
+  Updater(const RowLayout& layout, bool batched) : layout_(layout), batched_(batched) {}
+
+  const Kernels& kernels() const { return kernels_; }
+  size_t width() const { return layout_.width(); }
+
+  void set_rate(float rate) { rate_ = rate; }
+  // While this is not null, each tile's loss is added to it.
+  void set_measured(double* loss) { measured_ = loss; }
+  bool measuring() const { return measured_ != nullptr; }
+
+  // Where a row's steps go.
+  float* StepsOf(float* row, Side side) { return batched_ ? SumFor(row, side) : row; }
+
+  // Also empties the tile's outputs and upcoming rows.
+  void Train(Tile& tile) {
+    if (measuring()) *measured_ += kernels_.loss(tile, width());
+    if (batched_) {
+      Accumulate(tile);
+    } else {
+      kernels_.train(tile, width(), rate_);
+    }
+    tile.output_count = tile.upcoming_count = 0;
+  }
+
+  // `scale` multiplies the batch's loss.
+  void EndBatch(float scale);
+
+ private:
+  struct Entry {
+    float* row;
+    float* sum;
+    Side side;
+  };
+
+  float* SumFor(float* row, Side side);
+  void Accumulate(Tile& tile);
+
+  RowLayout layout_;
+  bool batched_;
+  Kernels kernels_ = BestKernels();
+  float rate_ = 0;
+  double* measured_ = nullptr;
+
+  std::vector<Entry> entries_;
+  absl::flat_hash_map<const float*, float*> sums_;
+  std::vector<Matrix> pages_;  // Of sums. They never move, and are zero between batches.
+};
+
+}  // namespace w2v

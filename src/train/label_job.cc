@@ -1,0 +1,81 @@
+#include <algorithm>
+#include <memory>
+
+#include "base/status.h"
+#include "objective/multi_label.h"
+#include "train/job.h"
+
+namespace w2v {
+namespace {
+
+// A chunk is one batch of words.
+class LabelWorker : public Worker {
+ public:
+  LabelWorker(Job& job, const LabelMatrix& labels)
+      : Worker(job.coordinator, job.options.seed),
+        job_(job),
+        labels_(labels),
+        loss_(labels, job.model, job.recipe.negative) {}
+
+ private:
+  void Begin(const Assignment& assignment) override {
+    allowed_ = coordinator_.ClaimStep();
+    if (!allowed_) return;
+    result_.trained_items = labels_.batches()[assignment.chunk].members;
+    const bool mean = job_.options.batch_loss == BatchLoss::kMean;
+    loss_.StartBatch(assignment.chunk, mean ? 1 / static_cast<float>(result_.trained_items) : 1,
+                     assignment.rate);
+  }
+
+  bool Advance() override { return allowed_ && loss_.TrainGroup(random_, result_.loss); }
+
+  const Job& job_;
+  const LabelMatrix& labels_;
+  bool allowed_ = false;
+  MultiLabel loss_;
+};
+
+class LabelJob : public Job {
+ public:
+  LabelJob(const Corpus& corpus, const Options& options, Model model, const Chunking& work,
+           LabelMatrix labels)
+      : Job(corpus, options, std::move(model), work), labels_(std::move(labels)) {}
+
+  std::unique_ptr<Worker> MakeWorker() override {
+    return std::make_unique<LabelWorker>(*this, labels_);
+  }
+
+ private:
+  LabelMatrix labels_;
+};
+
+size_t BatchSize(const Recipe& recipe, size_t words) {
+  // Each batch moves every label, so only a fixed number of batches keeps an epoch's time linear.
+  constexpr size_t kBatches = 32;
+  // The exact loss is quadratic anyway, and fastest if a batch fits in a core's own cache.
+  constexpr size_t kExactBatchSize = 512;
+  if (recipe.batch_size > 0) return recipe.batch_size;
+  return std::min(DivideUp(words, kBatches), recipe.negative == 0 ? kExactBatchSize : words);
+}
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Corpus& corpus, const Options& options) {
+  const Recipe recipe(options);
+  const Model::Shape shape{corpus.vocabulary().size(), CountLabels(corpus)};
+  const RowLayout layout{static_cast<size_t>(options.size), options.bias ? 2U : 0U,
+                         recipe.optimizer};
+  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, options.initial, options.seed));
+
+  LabelSets sets = CollectLabels(corpus, options);
+  PruneLabels(recipe, shape.outputs, sets);
+  const Chunking work{shape.inputs, BatchSize(recipe, shape.inputs)};
+  LabelMatrix labels(std::move(sets), shape.outputs, work.chunks());
+  if (labels.ones() == 0)
+    return Invalid("no word has a neighbour left to predict; lower -prune-threshold");
+  if (options.bias && options.initial == InitialValues::kSmall)
+    MultiLabel::StartBiases(labels, model);
+  return std::make_unique<LabelJob>(corpus, options, std::move(model), work, std::move(labels));
+}
+
+}  // namespace w2v

@@ -1,0 +1,91 @@
+#include "train/text_worker.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "objective/hierarchical_softmax.h"
+#include "objective/nce.h"
+#include "objective/negative_sampling.h"
+
+namespace w2v {
+namespace {
+
+// A group's pairs all step from the same rows, so at high rates they overshoot where word2vec.c's
+// pairs, each seeing the last one's result, would not. Several smaller steps do not.
+int StepsPerGroup(float rate, bool cbow) {
+  constexpr float kMostSteps = 16;
+  const float highest_safe_rate = cbow ? 0.1F : 0.05F;
+  return static_cast<int>(std::clamp(std::ceil(rate / highest_safe_rate), 1.0F, kMostSteps));
+}
+
+}  // namespace
+
+TextWorker::TextWorker(TextJob& job)
+    : Worker(job.coordinator, job.options.seed),
+      job_(job),
+      inputs_(job.model.inputs, job.model.layout, job.word_plan),
+      outputs_(job.model.outputs, job.model.layout, job.noise ? job.word_plan : MergePlan()),
+      nodes_(job.model.nodes, job.model.layout, job.node_plan),
+      updater_(job.model.layout, job.recipe.batched) {
+  Window window(job.options.window, job.options.num_skips);
+  if (job.options.cbow) {
+    architecture_ = std::make_unique<Cbow>(inputs_, std::move(window), updater_);
+  } else {
+    architecture_ = std::make_unique<SkipGram>(inputs_, std::move(window), updater_);
+  }
+  if (job.tree)
+    losses_.push_back(std::make_unique<HierarchicalSoftmax>(nodes_, *job.tree, updater_));
+  if (job.recipe.loss == Loss::kNce) {
+    losses_.push_back(std::make_unique<Nce>(outputs_, *job.noise, job.noise_words, updater_));
+  } else if (job.noise) {
+    losses_.push_back(
+        std::make_unique<NegativeSampling>(outputs_, *job.noise, job.noise_words, updater_));
+  }
+}
+
+void TextWorker::Begin(const Assignment& assignment) {
+  job_.subsampler.Read(assignment.epoch, assignment.chunk, passage_);
+  position_ = passage_.begin;
+  steps_per_group_ = job_.recipe.batched ? 1 : StepsPerGroup(assignment.rate, job_.options.cbow);
+  updater_.set_rate(assignment.rate / static_cast<float>(steps_per_group_));
+  for (const auto& loss : losses_) loss->StartChunk(Random(random_.Next()));
+}
+
+bool TextWorker::Advance() {
+  if (position_ >= passage_.end) return false;
+  if (!batch_open_) {
+    if (!coordinator_.ClaimStep()) return false;
+    for (const auto& loss : losses_) loss->StartBatch();
+    batch_open_ = true;
+    batch_pairs_ = 0;
+  }
+  TrainGroup();
+  result_.trained_items += std::min(kGroup, passage_.end - position_);
+  position_ += kGroup;
+  if (batch_pairs_ >= static_cast<float>(job_.recipe.batch_size) || position_ >= passage_.end) {
+    const bool mean = job_.options.batch_loss == BatchLoss::kMean;
+    updater_.EndBatch(mean ? 1 / std::max(1.0F, batch_pairs_) : 1);
+    batch_open_ = false;
+  }
+  if (++groups_ % (MergePlan::kTokensPerTick / kGroup) == 0) {
+    for (Replica* replica : {&inputs_, &outputs_, &nodes_}) replica->Tick();
+  }
+  return true;
+}
+
+void TextWorker::TrainGroup() {
+  const bool measured = (position_ - passage_.begin) / kGroup % kGroupsPerMeasurement == 0;
+  updater_.set_measured(measured ? &result_.loss.loss : nullptr);
+  float pairs = 0;
+  for (int step = 0; step < steps_per_group_; ++step) {
+    pairs = architecture_->Train(passage_, position_, random_, losses_);
+    if (measured) result_.loss.weight += pairs;
+  }
+  batch_pairs_ += pairs;
+}
+
+void TextWorker::End() {
+  for (Replica* replica : {&inputs_, &outputs_, &nodes_}) replica->MergeAll();
+}
+
+}  // namespace w2v

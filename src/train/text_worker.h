@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+
+#include "model/replica.h"
+#include "objective/architecture.h"
+#include "objective/prediction_loss.h"
+#include "objective/updater.h"
+#include "sampling/subsampler.h"
+#include "train/text_job.h"
+#include "train/worker.h"
+
+namespace w2v {
+
+// Slides a window over a chunk of the text, one group of centres at a time.
+class TextWorker : public Worker {
+ public:
+  explicit TextWorker(TextJob& job);
+
+ private:
+  void Begin(const Assignment& assignment) override;
+  bool Advance() override;
+  void End() override;
+  void TrainGroup();
+
+  const TextJob& job_;
+  Replica inputs_;
+  Replica outputs_;
+  Replica nodes_;
+  Updater updater_;
+  std::unique_ptr<Architecture> architecture_;
+  Losses losses_;
+
+  Passage passage_;
+  size_t position_ = 0;
+  int steps_per_group_ = 1;
+  size_t groups_ = 0;  // In the whole run.
+  bool batch_open_ = false;
+  float batch_pairs_ = 0;
+};
+
+}  // namespace w2v

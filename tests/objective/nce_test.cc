@@ -1,0 +1,129 @@
+#include "objective/nce.h"
+
+#include <fstream>
+#include <iterator>
+#include <sstream>
+
+#include "model/model.h"
+#include "objective/architecture.h"
+#include "support/support.h"
+
+namespace w2v::test {
+namespace {
+
+using testing::FloatNear;
+using testing::Pointwise;
+
+constexpr size_t kWords = 12;
+constexpr size_t kSize = 5;
+
+// Replays the batches of tests/data/tensorflow_nce.txt.
+class TensorFlowTest : public testing::Test {
+ protected:
+  std::vector<float> Read(const std::string& expected_name) {
+    std::string line;
+    std::string name;
+    std::getline(file_, line);
+    std::istringstream fields(line);
+    fields >> name;
+    EXPECT_EQ(name, expected_name);
+    return {std::istream_iterator<float>(fields), {}};
+  }
+
+  // Inputs, weights and biases, one after another.
+  std::vector<float> ReadVariables(const std::string& prefix = "") {
+    std::vector<float> all;
+    for (const char* name : {"inputs", "weights", "biases"}) {
+      std::ranges::copy(Read(prefix + name), std::back_inserter(all));
+    }
+    return all;
+  }
+
+  static std::vector<float*> Variables(Model& model) {
+    std::vector<float*> places;
+    for (Matrix* matrix : {&model.inputs, &model.outputs}) {
+      for (size_t cell = 0; cell < kWords * kSize; ++cell)
+        places.push_back(&(*matrix)[cell / kSize][cell % kSize]);
+    }
+    for (size_t word = 0; word < kWords; ++word) places.push_back(&model.outputs[word][kSize]);
+    return places;
+  }
+
+  static Model MakeModel(Optimizer optimizer, const std::vector<float>& values) {
+    Model model =
+        Get(Model::Create({kWords, kWords}, {kSize, 1, optimizer}, InitialValues::kSmall, 1));
+    for (size_t index = 0; float* place : Variables(model)) *place = values.at(index++);
+    return model;
+  }
+
+  static std::vector<float> Values(Model& model) {
+    std::vector<float> values;
+    for (const float* place : Variables(model)) values.push_back(*place);
+    return values;
+  }
+
+  void ReadBatch() {
+    const std::vector<float> sentence = Read("sentence");
+    const std::vector<float> noise = Read("noise");
+    passage_ = {{sentence.begin(), sentence.end()},
+                std::vector<uint32_t>(sentence.size()),
+                0,
+                sentence.size()};
+    noise_words_.assign(noise.begin(), noise.end());
+    draws_ = static_cast<uint64_t>(Read("draws").at(0));
+  }
+
+  // Returns the mean loss.
+  double TrainBatch(Model& model) const {
+    const Replica inputs(model.inputs, model.layout);
+    const Replica outputs(model.outputs, model.layout);
+    const NoiseDistribution noise(std::vector<WordCount>(kWords), Noise::kLogUniform, 0);
+    Updater updater(model.layout, true);
+    SkipGram architecture(inputs, Window(1, 2), updater);
+    auto nce = std::make_unique<Nce>(outputs, noise, noise_words_.size(), updater);
+    nce->UseNoise(noise_words_, draws_);
+    Losses losses;
+    losses.push_back(std::move(nce));
+
+    LossTotal total;
+    updater.set_rate(1);
+    updater.set_measured(&total.loss);
+    Random random(1);
+    for (size_t position = 0; position < passage_.end; position += kGroup) {
+      total.weight += architecture.Train(passage_, position, random, losses);
+    }
+    updater.EndBatch(static_cast<float>(1 / total.weight));
+    return total.Mean();
+  }
+
+  std::ifstream file_{W2V_SOURCE "/tests/data/tensorflow_nce.txt"};
+  Passage passage_;
+  std::vector<WordId> noise_words_;
+  uint64_t draws_ = 0;
+};
+
+TEST_F(TensorFlowTest, LossGradientsAndAdagradStepsAreTheSame) {
+  std::vector<float> before = ReadVariables();
+  Model model = MakeModel(Optimizer::kAdagrad, before);
+  int batches_with_repeats = 0;
+  for (int step = 0; step < 6; ++step) {
+    ReadBatch();
+    batches_with_repeats += draws_ > noise_words_.size() ? 1 : 0;
+    EXPECT_NEAR(TrainBatch(model), Read("loss").at(0), 1e-4);
+
+    // At rate 1, plain descent moves each variable by its gradient.
+    Model plain = MakeModel(Optimizer::kSgd, before);
+    TrainBatch(plain);
+    std::vector<float> gradient = Values(plain);
+    std::ranges::transform(before, gradient, gradient.begin(), std::minus<>());
+    EXPECT_THAT(gradient, Pointwise(FloatNear(1e-5), ReadVariables("gradient_of_")));
+
+    before = ReadVariables();
+    EXPECT_THAT(Values(model), Pointwise(FloatNear(1e-4), before));
+  }
+  EXPECT_THAT(batches_with_repeats, testing::AllOf(testing::Gt(0), testing::Lt(6)))
+      << "both formulas for Q";
+}
+
+}  // namespace
+}  // namespace w2v::test
