@@ -9,7 +9,7 @@ import tempfile
 import threading
 import time
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import mean, median
 
@@ -42,10 +42,19 @@ def score(vectors: Path, sets: list[Path]) -> list[float]:
     return [float(row.split()[0]) for row in report.splitlines()[1:]]
 
 
+def cut_lines(corpus: Path, copy: Path) -> Path:
+    """Breaks lines at a space after about 1,000 words, where word2vec.c breaks its sentences."""
+    with copy.open("wb") as output:
+        subprocess.run(["fold", "--bytes", "--spaces", "--width=6000", corpus], stdout=output, check=True)
+    return copy
+
+
 def measure(trainer: Trainer, job: Job, sets: list[Path]) -> Result:
     environment = {k: v for k, v in os.environ.items() if k not in CLEARED_VARIABLES}
     done, kilobytes = threading.Event(), [0]
     with tempfile.TemporaryDirectory() as folder:
+        if trainer.needs_short_lines:
+            job = replace(job, corpus=cut_lines(job.corpus, Path(folder, "corpus.txt")))
         start = time.perf_counter()
         process = subprocess.Popen(
             trainer.command(job),

@@ -40,6 +40,7 @@ class Trainer:
     output: str = "vectors.bin"  # In the folder that the command runs in.
     environment: dict[str, str] = field(default_factory=dict)
     has_cbow: bool = True
+    needs_short_lines: bool = False
 
 
 def flags(values: dict[str, object]) -> list[str]:
@@ -102,7 +103,8 @@ def gensim(python: Path) -> Trainer:
         }
         return [str(python), "-c", GENSIM_SCRIPT, str(job.corpus), json.dumps(options)]
 
-    return Trainer("gensim", command)
+    # Its fastest reader, corpus_file, trains only the first 10,000 words of a line.
+    return Trainer("gensim", command, needs_short_lines=True)
 
 
 def fasttext() -> Trainer:

@@ -51,6 +51,7 @@ struct Options {
   // For Loss::kMultiLabel only.
   std::string labels;
   bool bias = true;
+  std::optional<double> l2;
   std::optional<Prune> prune;
   std::optional<double> prune_threshold;
   int64_t prune_top = 0;  // 0: no limit.
@@ -74,9 +75,9 @@ struct Recipe {
   int64_t batch_size;  // Pairs, or for kMultiLabel words; there 0 leaves it to the vocabulary.
   bool batched;        // If not, rows move after each tile.
   int threads;         // Never more than the cores.
+  double l2;
   Prune prune;
-  std::optional<double> prune_threshold;
-  int64_t prune_top;
+  double prune_threshold;
 };
 
 // As the command spells them.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <numeric>
 #include <tuple>
 
@@ -119,12 +118,11 @@ LabelSets CollectLabels(const Corpus& corpus, const Options& options, size_t pla
   return sets;
 }
 
-void PruneLabels(const Recipe& recipe, size_t labels, LabelSets& sets) {
+void PruneLabels(const Options& options, size_t labels, LabelSets& sets) {
+  const Recipe recipe(options);
   if (recipe.prune == Prune::kNone) return;
   const Scorer scorer(recipe.prune, labels, sets);
-  const double threshold =
-      recipe.prune_threshold.value_or(-std::numeric_limits<double>::infinity());
-  const auto top = static_cast<size_t>(recipe.prune_top);
+  const auto top = static_cast<size_t>(options.prune_top);
   tbb::parallel_for(size_t{0}, sets.size(), [&](size_t word) {
     double word_total = 0;
     for (const SeenLabel& seen : sets[word]) word_total += seen.count;
@@ -132,7 +130,7 @@ void PruneLabels(const Recipe& recipe, size_t labels, LabelSets& sets) {
     std::vector<std::tuple<double, WordId, float>> ranked;
     for (const SeenLabel& seen : sets[word]) {
       const double score = scorer(seen, word_total);
-      if (score >= threshold) ranked.emplace_back(-score, seen.label, seen.count);
+      if (score >= recipe.prune_threshold) ranked.emplace_back(-score, seen.label, seen.count);
     }
     if (top > 0 && top < ranked.size()) {
       std::ranges::nth_element(ranked, ranked.begin() + static_cast<ptrdiff_t>(top));

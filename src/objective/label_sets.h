@@ -25,7 +25,7 @@ size_t CountLabels(const Corpus& corpus);
 LabelSets CollectLabels(const Corpus& corpus, const Options& options,
                         size_t places_per_pass = size_t{1} << 25);
 
-// Keeps the labels whose score reaches the recipe's threshold, and of those each word's best.
-void PruneLabels(const Recipe& recipe, size_t labels, LabelSets& sets);
+// Keeps the labels whose score reaches the options' threshold, and of those each word's best.
+void PruneLabels(const Options& options, size_t labels, LabelSets& sets);
 
 }  // namespace w2v

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 
 namespace w2v {
 namespace {
@@ -18,10 +17,12 @@ constexpr auto kWeights = [] {
 
 }  // namespace
 
-MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one)
+MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2)
     : labels_(labels),
       model_(model),
       zeros_per_one_(static_cast<float>(zeros_per_one)),
+      penalty_(static_cast<float>(l2 * std::sqrt(static_cast<double>(labels.ones()) /
+                                                 static_cast<double>(model.inputs.rows())))),
       words_(Matrix::Zeros(labels.batches().front().members, model.layout.width()).value()),
       word_steps_(Matrix::Zeros(words_.rows(), words_.columns()).value()),
       label_steps_(Matrix::Zeros(kGroup, words_.columns()).value()) {
@@ -52,12 +53,11 @@ void MultiLabel::StartBatch(size_t batch, float scale, float rate) {
 }
 
 bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
-  const RowLayout& layout = model_.layout;
   const size_t first = group_ * kGroup;
   if (first >= model_.outputs.rows()) {
     for (size_t member = 0; member < last_one_.size(); ++member) {
       float* word = model_.inputs[labels_.WordOf(batch_, member)].data();
-      layout.Apply(kernels_, Side::kInput, word, word_steps_[member].data(), scale_, rate_);
+      Move(Side::kInput, word, word_steps_[member].data(), penalty_, rate_);
     }
     return false;
   }
@@ -77,8 +77,8 @@ bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   AddZeros(random);
   Flush();
   for (size_t i = 0; i < count; ++i) {
-    layout.Apply(kernels_, Side::kOutput, model_.outputs[first + i].data(), label_steps_[i].data(),
-                 scale_, rate_ * kLabelRateShare);
+    Move(Side::kOutput, model_.outputs[first + i].data(), label_steps_[i].data(),
+         penalty_ / static_cast<float>(labels_.batches().size()), rate_ * kLabelRateShare);
   }
   ++group_;
   return true;
@@ -117,6 +117,11 @@ inline void MultiLabel::Add(size_t member, const GroupValues& weights) {
   tile_.output_steps[j] = word_steps_[member].data();
   tile_.weights[j] = masked;
   if (tile_.output_count == Tile::kMaxOutputs) Flush();
+}
+
+void MultiLabel::Move(Side side, float* row, float* step, float penalty, float rate) {
+  for (size_t k = 0; k < model_.layout.size; ++k) step[k] -= penalty * row[k];
+  model_.layout.Apply(kernels_, side, row, step, scale_, rate);
 }
 
 void MultiLabel::Flush() {

@@ -24,10 +24,12 @@ namespace w2v {
 class MultiLabel {
  public:
   // Of the words' rate. A label moves once in each batch, and a word only once in an epoch.
-  static inline const float kLabelRateShare = getenv("LS") ? atof(getenv("LS")) : 0.2F;
+  static constexpr float kLabelRateShare = 0.1F;
 
-  // `zeros_per_one` sets n; 0 visits every word.
-  MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one);
+  // `zeros_per_one` sets n; 0 visits every word. An epoch's loss gains half the squares of all
+  // vectors, times `l2`, times the root of a word's mean number of ones: the scale of chance
+  // patterns.
+  MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2);
 
   // Starts biases where they give each cell the chance that its word's and label's totals suggest.
   static void StartBiases(const LabelMatrix& labels, Model& model);
@@ -42,10 +44,13 @@ class MultiLabel {
   void AddZeros(Random& random);
   void Add(size_t member, const GroupValues& weights);
   void Flush();
+  // Adds `penalty` times the pull of the row's vector towards zero, and takes the step.
+  void Move(Side side, float* row, float* step, float penalty, float rate);
 
   const LabelMatrix& labels_;
   Model& model_;
   float zeros_per_one_;
+  float penalty_;
   Kernels kernels_ = BestKernels();
 
   size_t batch_ = 0;

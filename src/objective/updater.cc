@@ -1,18 +1,24 @@
 #include "objective/updater.h"
 
+#include <utility>
+
 namespace w2v {
 
-float* Updater::SumFor(float* row, Side side) {
+float* Updater::Add(Slot& slot, float* row, Side side) {
   constexpr size_t kPageRows = 256;
-  const auto [found, added] = sums_.try_emplace(row);
-  if (!added) return found->second;
-
   const size_t page = entries_.size() / kPageRows;
   if (page == pages_.size()) pages_.push_back(Matrix::Zeros(kPageRows, width()).value());
-  found->second = pages_[page][entries_.size() % kPageRows].data();
-  entries_.push_back({row, found->second, side});
+  float* const sum = pages_[page][entries_.size() % kPageRows].data();
+  slot = {row, sum};
+  entries_.emplace_back() = {&slot, side};
+  if (4 * entries_.size() > slots_.size()) Grow();
   PrefetchRow(row + layout_.padded_width(), layout_.state_floats());
-  return found->second;
+  return sum;
+}
+
+void Updater::Grow() {
+  const std::vector<Slot> old = std::exchange(slots_, std::vector<Slot>(2 * slots_.size()));
+  for (Entry& entry : entries_) entry.slot = &(Find(entry.slot->row) = *entry.slot);
 }
 
 void Updater::Accumulate(Tile& tile) {
@@ -23,11 +29,10 @@ void Updater::Accumulate(Tile& tile) {
 }
 
 void Updater::EndBatch(float scale) {
-  if (entries_.empty()) return;
-  for (const auto& [row, sum, side] : entries_)
-    layout_.Apply(kernels_, side, row, sum, scale, rate_);
-  sums_.clear();
-  sums_.reserve(2 * entries_.size());
+  for (const auto [slot, side] : entries_) {
+    layout_.Apply(kernels_, side, slot->row, slot->sum, scale, rate_);
+    *slot = {};
+  }
   entries_.clear();
 }
 

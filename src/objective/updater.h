@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <limits>
 #include <vector>
-
-#include <absl/container/flat_hash_map.h>
 
 #include "kernel/kernels.h"
 #include "model/row_layout.h"
@@ -61,13 +60,29 @@ class Updater {
   void EndBatch(float scale);
 
  private:
+  struct Slot {
+    float* row = nullptr;
+    float* sum = nullptr;
+  };
   struct Entry {
-    float* row;
-    float* sum;
+    Slot* slot;
     Side side;
   };
 
-  float* SumFor(float* row, Side side);
+  // The slot that holds `row`, or the empty one where it belongs.
+  Slot& Find(const float* row) {
+    size_t at = reinterpret_cast<uintptr_t>(row) * 0x9E3779B97F4A7C15 >> 32;
+    while (true) {
+      Slot& slot = slots_[at++ & (slots_.size() - 1)];
+      if (slot.row == row || slot.row == nullptr) return slot;
+    }
+  }
+  float* SumFor(float* row, Side side) {
+    Slot& slot = Find(row);
+    return slot.row != nullptr ? slot.sum : Add(slot, row, side);
+  }
+  float* Add(Slot& slot, float* row, Side side);
+  void Grow();
   void Accumulate(Tile& tile);
 
   RowLayout layout_;
@@ -77,7 +92,9 @@ class Updater {
   double* measured_ = nullptr;
 
   std::vector<Entry> entries_;
-  absl::flat_hash_map<const float*, float*> sums_;
+  // A hash table that is emptied through `entries_`. Clearing and refilling a general one for each
+  // batch takes a fifth of the run.
+  std::vector<Slot> slots_ = std::vector<Slot>(1024);
   std::vector<Matrix> pages_;  // Of sums. They never move, and are zero between batches.
 };
 

@@ -24,7 +24,7 @@ struct Conflict {
 absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
   const bool multilabel = recipe.loss == Loss::kMultiLabel;
   const bool tree_alone = recipe.loss == Loss::kHierarchicalSoftmax;
-  const bool has_cut = recipe.prune_threshold || recipe.prune_top > 0;
+  const bool has_cut = options.prune_threshold || options.prune_top > 0;
   for (const auto& [present, reason] : std::initializer_list<Conflict>{
            {recipe.loss == Loss::kNegativeSampling && recipe.negative == 0,
             "-negative 0 leaves nothing to train; raise it, or add -hs 1"},
@@ -47,12 +47,13 @@ absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
            {multilabel && recipe.optimizer == Optimizer::kSgd,
             "-loss multilabel needs adam or adagrad: words' gradients differ too much in size for "
             "one rate"},
-           {!multilabel && (!options.labels.empty() || !options.bias || options.prune || has_cut),
-            "-labels, -bias and the -prune flags are for -loss multilabel"},
-           {recipe.prune == Prune::kNone && has_cut,
+           {!multilabel && (!options.labels.empty() || !options.bias || options.l2 ||
+                            options.prune || has_cut),
+            "-labels, -bias, -l2 and the -prune flags are for -loss multilabel"},
+           {options.prune == Prune::kNone && has_cut,
             "-prune-threshold and -prune-top need a -prune score: count, pmi or tfidf"},
-           {recipe.prune != Prune::kNone && !has_cut,
-            "-prune needs -prune-threshold or -prune-top"},
+           {(options.prune == Prune::kCount || options.prune == Prune::kTfIdf) && !has_cut,
+            "-prune count and -prune tfidf need -prune-threshold or -prune-top"},
            {recipe.first_rate == 0, "-alpha 0 would train nothing; raise it"}}) {
     if (present) return absl::InvalidArgumentError(reason);
   }
@@ -104,9 +105,12 @@ OptionTable TrainingOptions(Options& options) {
       {"labels", &options.labels,
        "multilabel: a tag for each token of the corpus, to predict instead"},
       {"bias", &options.bias, "multilabel: 1 learns a bias for each word and each label"},
-      {"prune", Choose(options.prune, kPrunes), "multilabel: drop weak neighbours by this score"},
-      {"prune-threshold", &options.prune_threshold, "keep neighbours that score at least this",
-       -100},
+      {"l2", &options.l2, "multilabel: strength of the penalty on long vectors; by default 1", 0,
+       1000},
+      {"prune", Choose(options.prune, kPrunes),
+       "multilabel: drop weak neighbours by this score; by default pmi"},
+      {"prune-threshold", &options.prune_threshold,
+       "keep neighbours that score at least this; by default 0", -100},
       {"prune-top", &options.prune_top,
        "keep this many of each word's best neighbours; 0 keeps all"},
       {"min-count", &options.min_count, "drop words that occur less often than this"},

@@ -12,16 +12,20 @@ struct LossDefaults {
   double sample;
   int64_t epochs;
   // By optimizer.
-  std::array<double, 3> skip_gram_rates;
-  std::array<double, 3> cbow_rates;
+  std::array<double, 3> rates;
+  std::array<int64_t, 3> batch_sizes;
 };
 
-// By loss.
-constexpr std::array<LossDefaults, 4> kDefaults = {{
-    {Optimizer::kSgd, 5, 1e-3, 5, {0.025, 0.2, 0.005}, {0.05, 0.2, 0.005}},
-    {Optimizer::kAdagrad, 18, 1e-3, 5, {0.025, 0.2, 0.005}, {0.05, 0.2, 0.005}},
-    {Optimizer::kSgd, 0, 1e-3, 5, {0.025, 0.2, 0.005}, {0.05, 0.2, 0.005}},
-    {Optimizer::kAdam, 1, 0, 60, {0, 0.5, 0.1}, {}},
+// By loss, for skip-gram and then CBOW. A CBOW pair covers a whole window, so its batches are
+// smaller.
+constexpr std::array<std::array<LossDefaults, 2>, 4> kDefaults = {{
+    {{{Optimizer::kSgd, 5, 1e-3, 5, {0.025, 0.3, 0.02}, {128, 128, 128}},
+      {Optimizer::kSgd, 5, 1e-3, 5, {0.05, 0.3, 0.02}, {32, 32, 32}}}},
+    {{{Optimizer::kAdagrad, 14, 1e-3, 5, {0.025, 0.2, 0.02}, {32, 128, 128}},
+      {Optimizer::kAdagrad, 28, 1e-3, 5, {0.025, 0.2, 0.02}, {16, 32, 32}}}},
+    {{{Optimizer::kSgd, 0, 1e-3, 5, {0.025, 0.2, 0.01}, {128, 128, 128}},
+      {Optimizer::kSgd, 0, 1e-3, 5, {0.05, 0.2, 0.01}, {32, 32, 32}}}},
+    {{{Optimizer::kAdam, 1, 0, 60, {0, 0.5, 0.1}, {}}, {Optimizer::kAdam, 1, 0, 60, {}, {}}}},
 }};
 
 Loss ChooseLoss(const Options& options) {
@@ -30,30 +34,25 @@ Loss ChooseLoss(const Options& options) {
   return tree_alone ? Loss::kHierarchicalSoftmax : options.loss;
 }
 
-const LossDefaults& DefaultsOf(Loss loss) { return kDefaults[static_cast<size_t>(loss)]; }
-
-double DefaultRate(Loss loss, Optimizer optimizer, bool cbow) {
-  const LossDefaults& defaults = DefaultsOf(loss);
-  return (cbow ? defaults.cbow_rates : defaults.skip_gram_rates)[static_cast<size_t>(optimizer)];
-}
-
 }  // namespace
 
-Recipe::Recipe(const Options& options)
-    : loss(ChooseLoss(options)),
-      tree(options.hs || loss == Loss::kHierarchicalSoftmax),
-      optimizer(options.optimizer.value_or(DefaultsOf(loss).optimizer)),
-      negative(options.negative.value_or(DefaultsOf(loss).negative)),
-      sample(options.sample.value_or(DefaultsOf(loss).sample)),
-      epochs(options.iter.value_or(DefaultsOf(loss).epochs)),
-      first_rate(options.alpha.value_or(DefaultRate(loss, optimizer, options.cbow))),
-      last_rate(options.min_alpha.value_or(first_rate * 1e-4)),
-      batch_size(options.batch_size.value_or(loss == Loss::kMultiLabel ? 0 : 128)),
-      batched(optimizer != Optimizer::kSgd || loss == Loss::kNce || options.batch_size ||
-              options.batch_loss == BatchLoss::kMean),
-      threads(UsableThreads(options.threads)),
-      prune(options.prune.value_or(Prune::kNone)),
-      prune_threshold(options.prune_threshold),
-      prune_top(options.prune_top) {}
+Recipe::Recipe(const Options& options) : loss(ChooseLoss(options)) {
+  const LossDefaults& defaults = kDefaults[static_cast<size_t>(loss)][options.cbow ? 1 : 0];
+  tree = options.hs || loss == Loss::kHierarchicalSoftmax;
+  optimizer = options.optimizer.value_or(defaults.optimizer);
+  negative = options.negative.value_or(defaults.negative);
+  sample = options.sample.value_or(defaults.sample);
+  epochs = options.iter.value_or(defaults.epochs);
+  first_rate = options.alpha.value_or(defaults.rates[static_cast<size_t>(optimizer)]);
+  last_rate = options.min_alpha.value_or(first_rate * 1e-4);
+  batch_size = options.batch_size.value_or(defaults.batch_sizes[static_cast<size_t>(optimizer)]);
+  batched = optimizer != Optimizer::kSgd || loss == Loss::kNce || options.batch_size ||
+            options.batch_loss == BatchLoss::kMean;
+  threads = UsableThreads(options.threads);
+  l2 = options.l2.value_or(1);
+  prune = options.prune.value_or(Prune::kPmi);
+  // A PMI of 0 is chance. The other scores are never below it.
+  prune_threshold = options.prune_threshold.value_or(0);
+}
 
 }  // namespace w2v

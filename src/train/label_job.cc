@@ -15,7 +15,7 @@ class LabelWorker : public Worker {
       : Worker(job.coordinator, job.options.seed),
         job_(job),
         labels_(labels),
-        loss_(labels, job.model, job.recipe.negative) {}
+        loss_(labels, job.model, job.recipe.negative, job.recipe.l2) {}
 
  private:
   void Begin(const Assignment& assignment) override {
@@ -51,7 +51,7 @@ class LabelJob : public Job {
 
 size_t BatchSize(const Recipe& recipe, size_t words) {
   // Each batch moves every label, so only a fixed number of batches keeps an epoch's time linear.
-  constexpr size_t kBatches = 32;
+  constexpr size_t kBatches = 16;
   // The exact loss is quadratic anyway, and fastest if a batch fits in a core's own cache.
   constexpr size_t kExactBatchSize = 512;
   if (recipe.batch_size > 0) return recipe.batch_size;
@@ -68,7 +68,7 @@ absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Corpus& corpus, const Op
   W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, options.initial, options.seed));
 
   LabelSets sets = CollectLabels(corpus, options);
-  PruneLabels(recipe, shape.outputs, sets);
+  PruneLabels(options, shape.outputs, sets);
   const Chunking work{shape.inputs, BatchSize(recipe, shape.inputs)};
   LabelMatrix labels(std::move(sets), shape.outputs, work.chunks());
   if (labels.ones() == 0)

@@ -14,6 +14,7 @@ Options MultiLabelOptions() {
   Options options = PlainOptions();
   options.loss = Loss::kMultiLabel;
   options.window = 2;
+  options.prune = Prune::kNone;
   return options;
 }
 
@@ -36,14 +37,13 @@ std::string Spell(const LabelSets& sets, const Vocabulary& words, const Vocabula
 std::string Labels(const std::string& text, const Options& options, size_t places_per_pass = 100) {
   const Corpus corpus = Get(ReadText(text, options));
   LabelSets sets = CollectLabels(corpus, options, places_per_pass);
-  PruneLabels(Recipe(options), CountLabels(corpus), sets);
+  PruneLabels(options, CountLabels(corpus), sets);
   const auto& tags = corpus.contents().labels;
   return Spell(sets, corpus.vocabulary(), tags ? tags->vocabulary : corpus.vocabulary());
 }
 
 TEST(LabelSets, HoldTheWordsWithinTheWindowOnTheSameLine) {
   Options options = MultiLabelOptions();
-  options.prune = Prune::kNone;
   for (const size_t places_per_pass : {1, 3, 100}) {
     EXPECT_EQ(Labels("a b c d\ne\nb a b", options, places_per_pass),
               "a: b3 c1; b: a3 b2 c1 d1; c: a1 b1 d1; d: b1 c1");
@@ -73,7 +73,6 @@ TEST(LabelSets, TagsStayAlignedAcrossUnknownWords) {
   Options options = MultiLabelOptions();
   options.window = 1;
   options.min_count = 2;
-  options.prune = Prune::kNone;
   options.labels = folder.Write("tags", "D J N\r\n\r\nD N");
   EXPECT_EQ(Labels("the rare cat\nthe cat\n", options), "cat: D1 J1; the: J1 N1");
 }
@@ -148,7 +147,7 @@ class MultiLabelTest : public testing::Test {
     std::vector<double> mean(before.size());
     for (int round = 0; round < rounds; ++round) {
       Model model = Start();
-      MultiLabel loss(labels, model, zeros_per_one);
+      MultiLabel loss(labels, model, zeros_per_one, l2_);
       loss.StartBatch(1, 1, 1);
       while (loss.TrainGroup(random_, measured)) {
       }
@@ -163,6 +162,7 @@ class MultiLabelTest : public testing::Test {
 
   Random random_{1};
   LabelSets sets_{kWords};
+  double l2_ = 0;
 };
 
 TEST_F(MultiLabelTest, TheExactStepIsTheGradientByFiniteDifferences) {
@@ -176,11 +176,29 @@ TEST_F(MultiLabelTest, TheExactStepIsTheGradientByFiniteDifferences) {
   }
 }
 
+TEST_F(MultiLabelTest, ThePenaltyPullsVectorsButNotBiases) {
+  LossTotal measured;
+  const std::vector<double> plain = MeanStep(0, 1, measured);
+  l2_ = 0.5;
+  const std::vector<double> penalised = MeanStep(0, 1, measured);
+  const double penalty =
+      0.5 * std::sqrt(static_cast<double>(LabelMatrix(sets_, kLabels, 1).ones()) / kWords);
+  Model model = Start();
+  for (size_t index = 0; const float* place : Places(model)) {
+    const size_t row = index / kLayout.width();
+    // A word pays in its own batch, and a label a share in each.
+    const double share = row < kWords ? static_cast<double>(row % kBatches) : 1.0 / kBatches;
+    const double pull = index % kLayout.width() < kSize ? share * penalty * *place : 0;
+    EXPECT_NEAR(plain[index] - penalised[index], pull, 1e-4);
+    ++index;
+  }
+}
+
 TEST_F(MultiLabelTest, SampledZerosAgreeWithTheExactLossOnAverage) {
   LossTotal exact_loss;
   LossTotal sampled_loss;
   const std::vector<double> exact = MeanStep(0, 1, exact_loss);
-  EXPECT_LT(RelativeError(MeanStep(1, 2000, sampled_loss), exact), 0.02);
+  EXPECT_LT(RelativeError(MeanStep(1, 10000, sampled_loss), exact), 0.015);
   EXPECT_NEAR(sampled_loss.Mean(), exact_loss.Mean(), 0.005 * exact_loss.Mean());
   EXPECT_GT(RelativeError(MeanStep(1, 1, sampled_loss), exact), 0.2) << "it does sample";
 }
