@@ -1,5 +1,6 @@
 // Micro-benchmarks of each stage, on generated data.
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -81,6 +82,18 @@ BENCHMARK(TrainTile)
     ->ArgsProduct(
         {{16, 100, 300},
          benchmark::CreateDenseRange(0, static_cast<int64_t>(InstructionSets().size()) - 1, 1)});
+
+void OptimizeRow(benchmark::State& state) {
+  constexpr size_t kPadded = Matrix::StrideFor(100);
+  const auto optimizer = static_cast<Optimizer>(state.range(0));
+  const Kernels kernels = BestKernels();
+  state.SetLabel(Name(optimizer));
+  Matrix rows = Matrix::Zeros(2, kPadded + StateFloats(optimizer, kPadded)).value();
+  std::ranges::fill(rows[0], InitialState(optimizer));
+  for ([[maybe_unused]] auto iteration : state)
+    kernels.optimize(optimizer, rows[0].data(), rows[1].data(), kPadded, 1, 0.1F);
+}
+BENCHMARK(OptimizeRow)->ArgName("optimizer")->DenseRange(0, 2);
 
 void CountWords(benchmark::State& state) {
   constexpr size_t kChunk = 65536;

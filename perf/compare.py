@@ -45,7 +45,9 @@ def score(vectors: Path, sets: list[Path]) -> list[float]:
 def cut_lines(corpus: Path, copy: Path) -> Path:
     """Breaks lines at a space after about 1,000 words, where word2vec.c breaks its sentences."""
     with copy.open("wb") as output:
-        subprocess.run(["fold", "--bytes", "--spaces", "--width=6000", corpus], stdout=output, check=True)
+        subprocess.run(
+            ["fold", "--bytes", "--spaces", "--width=6000", corpus], stdout=output, check=True
+        )
     return copy
 
 
@@ -119,6 +121,8 @@ def parse_arguments() -> argparse.Namespace:
         help="a table each",
     )
     add("--cbow", action="store_true", help="CBOW, not skip-gram")
+    add("--hs", action="store_true", help="Huffman softmax, not negative sampling")
+    add("--methods", action="store_true", help="also run each other loss and optimizer")
     for name, value in {"size": 100, "window": 5, "negative": 5, "min-count": 5, "iter": 5}.items():
         add(f"--{name}", type=int, default=value, help="as in w2v-fast")
     add("--sample", type=float, default=1e-3, help="as in w2v-fast")
@@ -140,32 +144,33 @@ def choose_trainers(arguments: argparse.Namespace) -> list[Trainer]:
     if arguments.word2vec:
         chosen.append(trainers.word2vec_c(arguments.word2vec))
     chosen += [trainers.gensim(arguments.gensim_python), trainers.fasttext()]
-    return [
-        t for t in chosen if t.name not in arguments.skip and (t.has_cbow or not arguments.cbow)
-    ]
+    if arguments.methods:
+        chosen += trainers.other_methods()
+    return [trainer for trainer in chosen if trainer.name not in arguments.skip]
 
 
 def main() -> None:
     arguments = parse_arguments()
     chosen = choose_trainers(arguments)
     for threads in arguments.threads:
-        results: dict[str, list[Result]] = {trainer.name: [] for trainer in chosen}
+        results: dict[str, list[Result]] = {}
         for seed in range(1, arguments.rounds + 1):
             job = Job(
                 corpus=arguments.corpus,
                 cbow=arguments.cbow,
+                tree=arguments.hs,
                 threads=threads,
                 size=arguments.size,
                 window=arguments.window,
-                negative=arguments.negative,
+                negative=0 if arguments.hs else arguments.negative,
                 sample=arguments.sample,
                 min_count=arguments.min_count,
                 epochs=arguments.iter,
                 seed=seed,
             )
-            for trainer in chosen:
+            for trainer in (t for t in chosen if t.can_run(job)):
                 result = measure(trainer, job, arguments.sets)
-                results[trainer.name].append(result)
+                results.setdefault(trainer.name, []).append(result)
                 print(f"round {seed}: {trainer.name}, {result.seconds:.2f} s", file=sys.stderr)
         print(f"\n{'CBOW' if arguments.cbow else 'Skip-gram'}, threads: {threads}\n")
         print_table(results, arguments.sets)

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import product
 from pathlib import Path
 
 W2V_FAST = Path(__file__).resolve().parent.parent / "build" / "w2v-fast"
@@ -19,6 +20,7 @@ model.wv.save_word2vec_format("vectors.bin", binary=True)
 class Job:
     corpus: Path
     cbow: bool
+    tree: bool  # Huffman softmax in place of negative sampling.
     threads: int
     size: int
     window: int
@@ -39,7 +41,7 @@ class Trainer:
     command: Callable[[Job], list[str]]
     output: str = "vectors.bin"  # In the folder that the command runs in.
     environment: dict[str, str] = field(default_factory=dict)
-    has_cbow: bool = True
+    can_run: Callable[[Job], bool] = lambda _: True
     needs_short_lines: bool = False
 
 
@@ -47,7 +49,7 @@ def flags(values: dict[str, object]) -> list[str]:
     return [word for name, value in values.items() for word in (f"-{name}", str(value))]
 
 
-def word2vec_flags(job: Job) -> list[str]:
+def common_flags(job: Job) -> list[str]:
     return flags(
         {
             "train": job.corpus,
@@ -57,12 +59,20 @@ def word2vec_flags(job: Job) -> list[str]:
             "threads": job.threads,
             "size": job.size,
             "window": job.window,
+            "min-count": job.min_count,
+            "debug": 0,
+        }
+    )
+
+
+def word2vec_flags(job: Job) -> list[str]:
+    return common_flags(job) + flags(
+        {
+            "hs": int(job.tree),
             "negative": job.negative,
             "sample": job.sample,
-            "min-count": job.min_count,
             "iter": job.epochs,
             "alpha": job.rate,
-            "debug": 0,
         }
     )
 
@@ -75,6 +85,21 @@ def w2v_fast(instruction_set: str = "") -> Trainer:
     )
 
 
+def method(loss: str, optimizer: str) -> Trainer:
+    """w2v-fast at the defaults of one loss and optimizer."""
+    choice = flags({"loss": loss, "optimizer": optimizer})
+    return Trainer(
+        " ".join(choice),
+        lambda job: [str(W2V_FAST), *common_flags(job), *choice, "-seed", str(job.seed)],
+        can_run=lambda job: loss != "multilabel" or not (job.cbow or optimizer == "sgd"),
+    )
+
+
+def other_methods() -> list[Trainer]:
+    pairs = product(["ns", "nce", "hs", "multilabel"], ["sgd", "adagrad", "adam"])
+    return [method(*pair) for pair in pairs if pair != ("ns", "sgd")]
+
+
 def word2vec_c(program: Path) -> Trainer:
     return Trainer("word2vec.c", lambda job: [str(program), *word2vec_flags(job)])
 
@@ -83,7 +108,7 @@ def par_word2vec(program: Path) -> Trainer:
     return Trainer(
         "PAR-Word2Vec",
         lambda job: [str(program), *word2vec_flags(job), "-batch-size", "24"],
-        has_cbow=False,
+        can_run=lambda job: not (job.cbow or job.tree),
     )
 
 
@@ -91,6 +116,7 @@ def gensim(python: Path) -> Trainer:
     def command(job: Job) -> list[str]:
         options = {
             "sg": int(not job.cbow),
+            "hs": int(job.tree),
             "workers": job.threads,
             "vector_size": job.size,
             "window": job.window,
@@ -113,6 +139,7 @@ def fasttext() -> Trainer:
             "input": job.corpus,
             "output": "vectors",
             "maxn": 0,  # No subwords: the others have none.
+            "loss": "hs" if job.tree else "ns",
             "thread": job.threads,
             "dim": job.size,
             "ws": job.window,

@@ -35,6 +35,12 @@ HWY_INLINE Vector Update(float* old, float keep, Vector add) {
   return updated;
 }
 
+// An estimate and a step of Newton's method take a third of the time of a root and a division.
+HWY_INLINE Vector ReciprocalRoot(Vector x) {
+  const Vector y = hn::ApproximateReciprocalSqrt(x);
+  return y * hn::NegMulAdd(hn::Set(kFloats, 0.5F) * x * y, y, hn::Set(kFloats, 1.5F));
+}
+
 HWY_INLINE void Adam(float* row, float* step, size_t width, float scale, float rate) {
   constexpr float kBeta1 = 0.9F;
   constexpr float kBeta2 = 0.999F;
@@ -61,7 +67,7 @@ inline void Optimize(Optimizer optimizer, float* row, float* step, size_t width,
                   [](Vector g, size_t /*at*/) HWY_ATTR { return g; });
     case Optimizer::kAdagrad:
       return Move(row, step, width, scale, rate, [&](Vector g, size_t at) HWY_ATTR {
-        return g / hn::Sqrt(Update(row + width + at, 1, g * g));
+        return g * ReciprocalRoot(Update(row + width + at, 1, g * g));
       });
     case Optimizer::kAdam:
       return Adam(row, step, width, scale, rate);

@@ -5,13 +5,14 @@
 #include <span>
 #include <vector>
 
-#include <absl/container/flat_hash_set.h>
-
 #include "objective/prediction_loss.h"
 #include "objective/updater.h"
 #include "sampling/noise.h"
 
 namespace w2v {
+
+// ln(1 - (1 - P)^draws): of the chance that a word is drawn at least once.
+float LogChanceInDraws(float log_chance, float draws, float log_draws);
 
 // Noise-contrastive estimation, as tf.nn.nce_loss defines it. A word's logit is h.u + bias - ln Q,
 // where Q is the number of times it is expected among the noise words. Each prediction has label 1
@@ -32,6 +33,7 @@ class Nce : public PredictionLoss {
  private:
   struct NoiseWord {
     float* row;
+    float* steps;
     float offset;
   };
 
@@ -47,7 +49,8 @@ class Nce : public PredictionLoss {
   // The next batch's noise is drawn early, so that its rows can be fetched.
   std::vector<WordId> next_;
   uint64_t next_draws_ = 0;
-  absl::flat_hash_set<WordId> seen_;
+  size_t fetched_ = 0;
+  std::vector<bool> taken_ = std::vector<bool>(noise_.words());  // All false between draws.
 
   std::vector<NoiseWord> current_;
   uint64_t draws_ = 0;

@@ -1,5 +1,6 @@
 #include "objective/updater.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace w2v {
@@ -21,8 +22,8 @@ void Updater::Grow() {
   for (Entry& entry : entries_) entry.slot = &(Find(entry.slot->row) = *entry.slot);
 }
 
-void Updater::Accumulate(Tile& tile) {
-  for (size_t j = 0; j < tile.output_count; ++j) {
+void Updater::Accumulate(Tile& tile, size_t unknown) {
+  for (size_t j = 0; j < std::min(unknown, tile.output_count); ++j) {
     tile.output_steps[j] = SumFor(tile.outputs[j], Side::kOutput);
   }
   kernels_.accumulate(tile, width());

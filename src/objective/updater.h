@@ -45,11 +45,12 @@ class Updater {
   // Where a row's steps go.
   float* StepsOf(float* row, Side side) { return batched_ ? SumFor(row, side) : row; }
 
-  // Also empties the tile's outputs and upcoming rows.
-  void Train(Tile& tile) {
+  // Also empties the tile's outputs and upcoming rows. Only the first `unknown` outputs need
+  // their StepsOf looked up; the caller has set the others'.
+  void Train(Tile& tile, size_t unknown = Tile::kMaxOutputs) {
     if (measuring()) *measured_ += kernels_.loss(tile, width());
     if (batched_) {
-      Accumulate(tile);
+      Accumulate(tile, unknown);
     } else {
       kernels_.train(tile, width(), rate_);
     }
@@ -83,7 +84,7 @@ class Updater {
   }
   float* Add(Slot& slot, float* row, Side side);
   void Grow();
-  void Accumulate(Tile& tile);
+  void Accumulate(Tile& tile, size_t unknown);
 
   RowLayout layout_;
   bool batched_;

@@ -15,6 +15,7 @@ class NoiseDistribution {
  public:
   NoiseDistribution(std::span<const WordCount> words, Noise kind, double exponent);
 
+  size_t words() const { return slots_.size(); }
   float LogChance(WordId word) const { return log_chances_[word]; }
   // How many different words can be drawn in a reasonable time.
   size_t MostDistinct() const;

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "support/support.h"
+#include "w2v/formats.h"
 
 namespace w2v::test {
 namespace {
@@ -73,6 +74,30 @@ TEST_F(CommandTest, EveryRouteAndSpellingGivesTheSameBytes) {
   }
   ASSERT_TRUE(Run("echo old >log; train -input in.txt -output /dev/stdout >>log"));
   EXPECT_TRUE(folder_.Read("log") == "old\n" + folder_.Read("v"));
+}
+
+TEST_F(CommandTest, Word2vecsSpellingOfTheTreeIsTheSameLoss) {
+  ASSERT_TRUE(Run(
+      "train -input in.txt -output a -hs 1 -negative 0; train -input in.txt -output b -loss hs"));
+  EXPECT_TRUE(folder_.Read("a") == folder_.Read("b"));
+}
+
+TEST_F(CommandTest, LogDirGetsEventsAndVectors) {
+  ASSERT_TRUE(
+      Run("train -input in.txt -output v -log-dir logs/run; cd logs/run\n"
+          "grep -q words_per_second events.out.tfevents.*; paste w2v-words.tsv w2v-vectors.tsv | "
+          "tr '\\t' ' '"));
+  EXPECT_EQ("50 8\n" + out_, folder_.Read("v"));
+}
+
+TEST_F(CommandTest, TagsGroupWordsByTheirPartInTheSentence) {
+  // Word t<k>_<n> can only be the k-th of its line, and is tagged k.
+  ASSERT_TRUE(Run(R"(
+    awk 'BEGIN { for (i = 0; i < 3000; i++) for (k = 0; k < 4; k++) printf "t%d_%d%s", k, rand() * 9, k < 3 ? " " : "\n" }' >text
+    sed 's/_[0-9]//g' text >tags
+    train -input text -labels tags -loss multilabel -window 1 -output v)"))
+      << err_;
+  EXPECT_EQ(TopicPurity(Get(LoadVectors(folder_ / "v"))), 1);
 }
 
 TEST_F(CommandTest, SaveVocabAloneOnlyCounts) {

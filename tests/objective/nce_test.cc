@@ -17,6 +17,16 @@ using testing::Pointwise;
 constexpr size_t kWords = 12;
 constexpr size_t kSize = 5;
 
+TEST(Nce, TheChanceInManyDrawsIsAccurateAtEveryFrequency) {
+  for (const float draws : {2.0F, 15.0F, 70.0F, 20000.0F}) {
+    for (int step = 1; step < 200; ++step) {
+      const float log_chance = -0.1F * static_cast<float>(step);
+      const double exact = std::log(1 - std::pow(1 - std::exp(double{log_chance}), draws));
+      EXPECT_NEAR(LogChanceInDraws(log_chance, draws, std::log(draws)), exact, 2e-5);
+    }
+  }
+}
+
 // Replays the batches of tests/data/tensorflow_nce.txt.
 class TensorFlowTest : public testing::Test {
  protected:
