@@ -24,11 +24,15 @@ HWY_INLINE const float* Flat(const GroupValues* values) {
 }
 HWY_INLINE float* Flat(GroupValues* values) { return reinterpret_cast<float*>(values); }
 
-HWY_INLINE Vector Sigmoid(Vector x) {
-  // The bound keeps the steps clear of subnormal numbers, which are slow.
+// e^-x, for x held within a bound. That keeps out subnormal numbers, which are slow, and NaN.
+HWY_INLINE Vector Decay(Vector x) {
   const Vector bound = hn::Set(kFloats, 20.0F);
+  return hn::Exp(kFloats, hn::Clamp(hn::Neg(x), hn::Neg(bound), bound));
+}
+
+HWY_INLINE Vector Sigmoid(Vector x) {
   const Vector one = hn::Set(kFloats, 1.0F);
-  return one / (one + hn::Exp(kFloats, hn::Clamp(hn::Neg(x), hn::Neg(bound), bound)));
+  return one / (one + Decay(x));
 }
 
 template <bool kAccumulate>
@@ -67,9 +71,9 @@ float TileLoss(const Tile& tile, size_t size) {
         hn::Load(kFloats, cells + at) + hn::Load(kFloats, Flat(tile.offsets.data()) + at);
     const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
     // -ln sigmoid(x) = ln(1 + e^-|x|) - min(x, 0), which cannot overflow. Label 0 negates x.
-    const Vector tail = hn::Log1p(kFloats, hn::Exp(kFloats, hn::Neg(hn::Abs(x))));
+    const Vector tail = hn::Log1p(kFloats, Decay(hn::Abs(x)));
     const Vector loss = hn::Abs(w) * tail - hn::Min(w * x, zero);
-    // x * 0 is NaN for rows that have diverged, whatever Min and Exp make of those.
+    // x * 0 is NaN for rows that have diverged, whatever Min and Decay make of those.
     total += hn::IfThenElseZero(hn::FirstN(kFloats, count - at), hn::MulAdd(x, zero, loss));
   }
   return hn::GetLane(hn::SumOfLanes(kFloats, total));
