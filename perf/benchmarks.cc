@@ -39,7 +39,7 @@ Corpus ZipfCorpus() {
     throw absl::BadStatusOrAccess(status);
   }
   Options options;
-  options.input = fmt::format("/dev/fd/{}", file.descriptor());
+  options.inputs = {fmt::format("/dev/fd/{}", file.descriptor())};
   return Corpus::Read(options).value();
 }
 

@@ -24,7 +24,8 @@ need() {
 
 # configure PRESET [CMAKE ARGUMENT...]
 configure() {
-  need cmake g++ make libabsl-dev libboost-dev libfmt-dev libhwy-dev libicu-dev libprotozero-dev libtbb-dev
+  need cmake g++ make libabsl-dev libarchive-dev libboost-dev libfmt-dev libhwy-dev libicu-dev \
+    libprotozero-dev libtbb-dev libxxhash-dev zlib1g-dev
   (cd "$root" && cmake --log-level=WARNING --preset "$@" >/dev/null)
 }
 

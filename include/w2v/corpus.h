@@ -1,9 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include <absl/status/statusor.h>
@@ -13,17 +16,40 @@
 
 namespace w2v {
 
-// Words with invalid UTF-8 or NUL bytes. Each such byte is spelled \xHH in the vocabulary.
-struct EscapedWords {
+// Tokens of one kind that could not be taken as they were.
+struct Oddity {
   uint64_t count = 0;
-  uint64_t first_offset = 0;  // Of the first such word in the input, in bytes.
+  std::string first_file;
+  uint64_t first_offset = 0;  // In bytes of the text, once it is unpacked and UTF-8.
+};
+
+struct Oddities {
+  Oddity escaped;   // With invalid UTF-8 or NUL bytes, which the vocabulary spells \xHH.
+  Oddity overlong;  // Of more than kMaxWordBytes, and so skipped.
+};
+
+inline constexpr size_t kMaxWordBytes = 65536;
+
+// Passes each sentence to its argument, as UTF-8 tokens. It is called once.
+using SentenceSink = std::function<absl::Status(std::span<const std::string_view> tokens)>;
+using Sentences = std::function<absl::Status(const SentenceSink&)>;
+
+// Less usual ways to read a corpus.
+struct Reading {
+  // In place of Options::inputs. A token stays whole, even if it holds a space.
+  Sentences sentences = {};
+  // Exactly these words and counts, in place of the text's own.
+  std::optional<Vocabulary> fixed_words = {};
+  // These words are all kept, however rare. Results list them first, in this order.
+  std::optional<Vocabulary> old_words = {};
 };
 
 // A text that is counted and ready to train on, any number of times.
 class Corpus {
  public:
-  // Uses `input`, `labels`, `read_vocab`, `temp_dir`, `min_count`, `max_vocab` and `threads`.
-  static absl::StatusOr<Corpus> Read(const Options& options);
+  // Uses the first group of options, `labels` and `threads`. Plain files are mapped, so the process
+  // gets SIGBUS if one is cut short during the call.
+  static absl::StatusOr<Corpus> Read(const Options& options, const Reading& reading = {});
 
   // For ids below `vocabulary_size`, in any order of frequency. Training returns a row for every
   // id, in id order, with the id in decimal as its word; one that never occurs is left untrained.
@@ -34,7 +60,7 @@ class Corpus {
   const Vocabulary& vocabulary() const;
   // One epoch, before subsampling. Unknown words do not count, unless there are labels.
   uint64_t tokens() const;
-  const EscapedWords& escaped() const;
+  const Oddities& oddities() const;
 
   // For the trainer; the definition is not public.
   struct Contents;

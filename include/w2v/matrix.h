@@ -9,13 +9,23 @@
 
 namespace w2v {
 
-// Rows of floats, each on cache lines of its own. The padding after a row holds zeros.
+// Rows of floats, a fixed distance apart.
 class Matrix {
  public:
   static constexpr size_t kFloatsPerLine = 16;
 
   Matrix() = default;
+  // Over memory that `values` keeps alive.
+  Matrix(std::shared_ptr<float> values, size_t rows, size_t columns, size_t stride)
+      : values_(std::move(values)), rows_(rows), columns_(columns), stride_(stride) {}
+  Matrix(Matrix&&) = default;
+  Matrix& operator=(Matrix&&) = default;
+
+  // Each row gets cache lines of its own, padded with zeros.
   static absl::StatusOr<Matrix> Zeros(size_t rows, size_t columns);
+
+  // The top left corner, in the same memory.
+  Matrix Share(size_t rows, size_t columns) const { return {values_, rows, columns, stride_}; }
 
   static constexpr size_t StrideFor(size_t columns) {
     return (columns + kFloatsPerLine - 1) / kFloatsPerLine * kFloatsPerLine;
@@ -35,18 +45,13 @@ class Matrix {
   std::optional<size_t> FirstNonFiniteRow() const;
 
  private:
-  struct Unmap {
-    size_t bytes;
-    void operator()(float* values) const;
-  };
-
-  Matrix(std::unique_ptr<float, Unmap> values, size_t rows, size_t columns)
-      : values_(std::move(values)), rows_(rows), columns_(columns), stride_(StrideFor(columns)) {}
-
-  std::unique_ptr<float, Unmap> values_{nullptr, Unmap{0}};
+  std::shared_ptr<float> values_;
   size_t rows_ = 0;
   size_t columns_ = 0;
   size_t stride_ = 0;
 };
+
+// False if there is a NaN or an infinity.
+bool AllFinite(std::span<const float> values);
 
 }  // namespace w2v

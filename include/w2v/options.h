@@ -3,10 +3,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include <absl/status/status.h>
 
 namespace w2v {
+
+enum class Tokenize { kSpaces, kWords };
 
 // docs/losses.md says which of these to choose.
 enum class Loss { kNegativeSampling, kNce, kHierarchicalSoftmax, kMultiLabel };
@@ -19,9 +23,11 @@ enum class Prune { kNone, kCount, kPmi, kTfIdf };
 // What to train on, and how. docs/commands.md gives each field's meaning and range.
 // Empty fields take the defaults of the loss; see Recipe.
 struct Options {
-  std::string input;       // A text file, a pipe, or "-" for standard input.
-  std::string read_vocab;  // Takes words and counts from this file, not from the input.
-  std::string temp_dir;    // Holds the encoded corpus. Empty: $TMPDIR, else /var/tmp.
+  std::vector<std::string> inputs;  // Files, archives, folders, pipes, or "-" for standard input.
+  std::string encoding;             // Empty: UTF-8, or what a byte-order mark says.
+  Tokenize tokenize = Tokenize::kSpaces;
+  std::string read_vocab;  // Takes words and counts from this file, not from the inputs.
+  std::string temp_dir;    // For scratch files. Empty: $TMPDIR if it is on disk, else /var/tmp.
   int64_t min_count = 5;
   int64_t max_vocab = 0;  // 0: no limit.
 
@@ -45,6 +51,9 @@ struct Options {
   BatchLoss batch_loss = BatchLoss::kSum;
   int64_t max_steps = 0;  // 0: no limit.
   InitialValues initial = InitialValues::kSmall;
+  bool shuffle = false;
+  bool freeze = false;   // Holds the vectors that a run takes over from an earlier one.
+  std::string validate;  // A held-out text, whose loss is measured after each epoch.
   int64_t seed = 1;
   int64_t threads = 0;  // 0: all the cores that the process may use.
 
@@ -56,6 +65,9 @@ struct Options {
   std::optional<double> prune_threshold;
   int64_t prune_top = 0;  // 0: no limit.
 };
+
+// Flags' names and values, as the command takes them.
+using Settings = std::vector<std::pair<std::string, std::string>>;
 
 // Names the first option that is out of range or contradicts another.
 absl::Status Validate(const Options& options);
@@ -83,5 +95,8 @@ struct Recipe {
 // As the command spells them.
 const char* Name(Loss loss);
 const char* Name(Optimizer optimizer);
+
+// For messages, such as "a.txt and 2 more".
+std::string DescribeInputs(const Options& options);
 
 }  // namespace w2v

@@ -19,14 +19,17 @@ class OutputFile {
   // Follows links. "-" (standard output), pipes and devices are streamed to; a regular file is
   // replaced atomically.
   static absl::StatusOr<OutputFile> Open(const std::string& path);
-  // Never replaces a file: takes a.1.vec, a.2.vec and so on if a.vec exists.
+  // Never replaces a file but its own: takes a.1.vec, a.2.vec and so on if a.vec exists.
   static absl::StatusOr<OutputFile> OpenFresh(const std::string& path);
 
   // With OpenFresh, Write changes it if something else took the name in the meantime.
   const std::string& path() const { return path_; }
+  bool is_stream() const { return stream_ != nullptr; }
 
-  // Stores all that `produce` gives to its sink. After an error, an older file is as it was.
+  // Stores all that `produce` gives to its sink. After an error or a kill, an older file is as it
+  // was.
   absl::Status Write(const std::function<absl::Status(const Sink&)>& produce);
+  absl::Status Write(std::string_view bytes);
 
  private:
   OutputFile() = default;

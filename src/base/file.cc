@@ -1,12 +1,13 @@
 #include "base/file.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cstdlib>
-#include <vector>
 
 #include "base/status.h"
 
@@ -25,48 +26,55 @@ bool TransferAll(size_t size, const Transfer& transfer) {
   return true;
 }
 
-std::string ScratchFolder(const std::string& temp_dir) {
-  if (!temp_dir.empty()) return temp_dir;
-  const char* preferred = std::getenv("TMPDIR");
-  // Not /tmp, which is often memory.
-  return preferred != nullptr && *preferred != '\0' ? preferred : "/var/tmp";
-}
-
 }  // namespace
 
-absl::StatusOr<MappedFile> MappedFile::Open(const std::string& path, const std::string& temp_dir) {
-  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) return SystemError("cannot read {}", path);
-  const File source(descriptor, path);
-  struct stat info {};
-  if (fstat(descriptor, &info) != 0) return SystemError("cannot read {}", path);
-  // A shell may have read a part of standard input already.
-  if (S_ISREG(info.st_mode) && lseek(descriptor, 0, SEEK_CUR) == 0) return source.Map();
-
-  W2V_ASSIGN_OR_RETURN(const File copy, File::Scratch(temp_dir));
-  std::vector<char> buffer(size_t{1} << 18);
-  while (true) {
-    const ssize_t size = TEMP_FAILURE_RETRY(read(descriptor, buffer.data(), buffer.size()));
-    if (size < 0) return SystemError("cannot read {}", path);
-    if (size == 0) return copy.Map();
-    W2V_RETURN_IF_ERROR(copy.Write({buffer.data(), static_cast<size_t>(size)}));
-  }
+std::string ScratchFolder(const std::string& temp_dir) {
+  constexpr const char* kOnDisk = "/var/tmp";
+  if (!temp_dir.empty()) return temp_dir;
+  const char* preferred = std::getenv("TMPDIR");
+  if (preferred == nullptr || *preferred == '\0') return kOnDisk;
+  struct statfs info {};
+  const bool in_memory = statfs(preferred, &info) == 0 && info.f_type == TMPFS_MAGIC;
+  return in_memory && access(kOnDisk, W_OK) == 0 ? kOnDisk : preferred;
 }
-
-void MappedFile::Unmap::operator()(char* bytes) const { munmap(bytes, size); }
 
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }
 
+absl::StatusOr<File> File::OpenToRead(const std::string& path) {
+  const int descriptor = path == "-" ? dup(STDIN_FILENO) : open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return SystemError("cannot read {}", path);
+  return File(descriptor, path);
+}
+
 absl::StatusOr<File> File::Scratch(const std::string& temp_dir) {
   const std::string folder = ScratchFolder(temp_dir);
   std::string name = fmt::format("a scratch file in {} (-temp-dir moves it)", folder);
+  const int unnamed = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  if (unnamed >= 0) return File(unnamed, std::move(name));
+  // Network file systems have no unnamed files.
   std::string path = folder + "/w2v-fast-XXXXXX";
   const int descriptor = mkostemp(path.data(), O_CLOEXEC);
   if (descriptor < 0) return SystemError("cannot create {}", name);
   unlink(path.c_str());
   return File(descriptor, std::move(name));
+}
+
+bool File::CanMap() const {
+  struct stat info {};
+  // A shell may have read a part of standard input already.
+  return fstat(descriptor_, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
+         lseek(descriptor_, 0, SEEK_CUR) == 0;
+}
+
+absl::StatusOr<size_t> File::Read(std::span<char> buffer) const {
+  size_t done = 0;
+  for (ssize_t more = 1; more > 0 && done < buffer.size(); done += static_cast<size_t>(more)) {
+    more = TEMP_FAILURE_RETRY(read(descriptor_, &buffer[done], buffer.size() - done));
+    if (more < 0) return SystemError("cannot read {}", name_);
+  }
+  return done;
 }
 
 absl::Status File::Write(std::string_view bytes) const {
@@ -91,14 +99,15 @@ absl::Status File::ReadAt(uint64_t offset, std::span<std::byte> bytes) const {
   return read ? absl::OkStatus() : SystemError("cannot read {}", name_);
 }
 
-absl::StatusOr<MappedFile> File::Map() const {
+absl::StatusOr<SharedBytes> File::Map() const {
   struct stat info {};
   if (fstat(descriptor_, &info) != 0) return SystemError("cannot read {}", name_);
   const auto size = static_cast<size_t>(info.st_size);
-  if (size == 0) return MappedFile(nullptr, 0);
+  if (size == 0) return SharedBytes();
   void* bytes = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor_, 0);
   if (bytes == MAP_FAILED) return SystemError("cannot map {}", name_);
-  return MappedFile(static_cast<char*>(bytes), size);
+  return SharedBytes{{static_cast<const char*>(bytes), size},
+                     std::shared_ptr<void>(bytes, [size](void* start) { munmap(start, size); })};
 }
 
 }  // namespace w2v

@@ -12,24 +12,15 @@
 
 namespace w2v {
 
-// A whole file, mapped read-only.
-class MappedFile {
- public:
-  // Pipes, devices and "-" (standard input) are copied to a scratch file in `temp_dir` first.
-  static absl::StatusOr<MappedFile> Open(const std::string& path, const std::string& temp_dir = "");
+// Read-only bytes, and what keeps them in memory: a mapping or a buffer. Copies share it.
+struct SharedBytes {
+  std::string_view bytes;
+  std::shared_ptr<const void> owner;
 
-  std::string_view bytes() const { return {bytes_.get(), bytes_.get_deleter().size}; }
-
- private:
-  friend class File;
-  struct Unmap {
-    size_t size;
-    void operator()(char* bytes) const;
-  };
-
-  MappedFile(char* bytes, size_t size) : bytes_(bytes, Unmap{size}) {}
-
-  std::unique_ptr<char, Unmap> bytes_;
+  static SharedBytes Of(std::string text) {
+    auto owner = std::make_shared<const std::string>(std::move(text));
+    return {*owner, owner};
+  }
 };
 
 // An open descriptor, and the name by which errors call it.
@@ -41,19 +32,28 @@ class File {
   File& operator=(File&&) = delete;
   ~File();
 
-  // A file with no name, so that it is gone after any exit. See Options::temp_dir.
+  // "-" is standard input.
+  static absl::StatusOr<File> OpenToRead(const std::string& path);
+  // A file with no name, so that it is gone after any exit.
   static absl::StatusOr<File> Scratch(const std::string& temp_dir);
 
   int descriptor() const { return descriptor_; }
+  // Whether Map gives all that Read would.
+  bool CanMap() const;
 
+  // Fills `buffer`, unless the file ends first. Returns the number of bytes.
+  absl::StatusOr<size_t> Read(std::span<char> buffer) const;
   absl::Status Write(std::string_view bytes) const;
   absl::Status WriteAt(uint64_t offset, std::span<const std::byte> bytes) const;
   absl::Status ReadAt(uint64_t offset, std::span<std::byte> bytes) const;
-  absl::StatusOr<MappedFile> Map() const;
+  absl::StatusOr<SharedBytes> Map() const;
 
  private:
   int descriptor_;
   std::string name_;
 };
+
+// See Options::temp_dir.
+std::string ScratchFolder(const std::string& temp_dir);
 
 }  // namespace w2v

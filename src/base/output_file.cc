@@ -41,6 +41,8 @@ std::string FreeName(const fs::path& wanted) {
   return name;
 }
 
+std::string FolderOf(const fs::path& file) { return file.parent_path() / "."; }
+
 // A rename is atomic only within one file system, so new contents start beside their target.
 std::string TemporaryBeside(const fs::path& target) {
   return target.parent_path() / fmt::format(".w2v-fast-{:08x}.tmp", std::random_device()());
@@ -98,8 +100,12 @@ absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& p
   if (stream_) return produce([&](std::string_view bytes) { return stream_->Write(bytes); });
 
   const std::string temporary = TemporaryBeside(target_);
-  W2V_ASSIGN_OR_RETURN(const File file, OpenToWrite(temporary, O_CREAT | O_EXCL, path_));
   const absl::Cleanup remove_temporary = [&] { unlink(temporary.c_str()); };
+  // A file that is named only once it is whole leaves nothing behind a kill.
+  absl::StatusOr<File> unnamed = OpenToWrite(FolderOf(target_), O_TMPFILE, path_);
+  const bool named = !unnamed.ok() || access("/proc/self/fd", F_OK) != 0;
+  W2V_ASSIGN_OR_RETURN(const File file, named ? OpenToWrite(temporary, O_CREAT | O_EXCL, path_)
+                                              : std::move(unnamed));
   if (struct stat old{}; !fresh_ && stat(target_.c_str(), &old) == 0) {
     fchmod(file.descriptor(), old.st_mode & ACCESSPERMS);
   }
@@ -109,20 +115,32 @@ absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& p
     sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
     return status;
   }));
-  if (fsync(file.descriptor()) != 0) return SystemError("cannot write {}", path_);
+  const std::string handle = fmt::format("/proc/self/fd/{}", file.descriptor());
+  if (fsync(file.descriptor()) != 0 ||
+      (!named &&
+       linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)) {
+    return SystemError("cannot write {}", path_);
+  }
   return Publish(temporary);
 }
 
+absl::Status OutputFile::Write(std::string_view bytes) {
+  return Write([&](const Sink& sink) { return sink(bytes); });
+}
+
 absl::Status OutputFile::Publish(const std::string& temporary) {
-  // Creating the name first keeps two runs that end together from taking the same one.
-  while (fresh_) {
-    absl::Status claim = OpenToWrite(path_, O_CREAT | O_EXCL, path_).status();
-    if (claim.ok()) break;
-    if (!absl::IsAlreadyExists(claim)) return claim;
-    path_ = FreeName(target_);
+  // Unlike a rename, a link fails if another run has taken the name.
+  while (fresh_ && link(temporary.c_str(), path_.c_str()) != 0) {
+    const std::string free = FreeName(target_);
+    if (std::exchange(path_, free) == free) break;  // This file system has no links.
   }
-  if (std::rename(temporary.c_str(), (fresh_ ? path_ : target_).c_str()) != 0) {
+  if (std::exchange(fresh_, false)) target_ = path_;
+  if (std::rename(temporary.c_str(), target_.c_str()) != 0) {
     return SystemError("cannot write {}", path_);
+  }
+  // Makes the new name last through a power cut, where the file system can.
+  if (const auto folder = File::OpenToRead(FolderOf(target_)); folder.ok()) {
+    fsync(folder->descriptor());
   }
   return absl::OkStatus();
 }

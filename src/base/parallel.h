@@ -9,7 +9,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "base/chunking.h"
-#include "base/cores.h"
+#include "base/machine.h"
 
 namespace w2v {
 

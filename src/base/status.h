@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cerrno>
+#include <string>
 #include <utility>
 
 #include <absl/status/status.h>
@@ -28,6 +29,8 @@ template <class... Args>
 absl::Status Invalid(fmt::format_string<Args...> format, Args&&... args) {
   return absl::InvalidArgumentError(fmt::format(format, std::forward<Args>(args)...));
 }
+
+inline std::string MessageOf(const absl::Status& status) { return std::string(status.message()); }
 
 // The message, followed by what `errno` says.
 template <class... Args>

@@ -3,11 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "base/status.h"
-
 namespace w2v {
-
-using namespace std::string_view_literals;
 
 std::vector<std::string_view> SplitFields(std::string_view line, std::string_view separators) {
   std::array<bool, 256> separates{};
@@ -37,32 +33,6 @@ std::optional<std::string_view> LineReader::Next() {
     if (line.find_first_not_of(" \t") != std::string_view::npos) return line;
   }
   return std::nullopt;
-}
-
-absl::Status CheckPlainText(std::string_view bytes, const std::string& path) {
-  struct Signature {
-    size_t offset;
-    std::string_view magic;
-    std::string_view advice;
-  };
-  constexpr std::string_view kUtf16 = "is UTF-16; convert it with iconv -f UTF-16 -t UTF-8";
-  constexpr std::array kSignatures = {
-      Signature{0, "\x1F\x8B", "is compressed; unpack it with zcat"},
-      Signature{0, "\x28\xB5\x2F\xFD", "is compressed; unpack it with zstdcat"},
-      Signature{0, "\xFD\x37zXZ", "is compressed; unpack it with xzcat"},
-      Signature{4, "1AY&SY", "is compressed; unpack it with bzcat"},
-      Signature{0, "PK\x03\x04", "is a zip archive; unpack it with unzip"},
-      Signature{257, "ustar\0"sv, "is a tar archive; unpack it with tar"},
-      Signature{257, "ustar  \0"sv, "is a tar archive; unpack it with tar"},
-      Signature{0, "\xFF\xFE", kUtf16},
-      Signature{0, "\xFE\xFF", kUtf16},
-  };
-  for (const auto& [offset, magic, advice] : kSignatures) {
-    if (bytes.substr(std::min(offset, bytes.size())).starts_with(magic)) {
-      return Invalid("{} {}", path, advice);
-    }
-  }
-  return absl::OkStatus();
 }
 
 }  // namespace w2v

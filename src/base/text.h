@@ -7,8 +7,6 @@
 #include <string_view>
 #include <vector>
 
-#include <absl/status/status.h>
-
 namespace w2v {
 
 // The whole of `text` as a number, whatever the locale.
@@ -42,8 +40,5 @@ class LineReader {
   std::string_view rest_;
   size_t number_ = 0;
 };
-
-// Refuses archives and UTF-16, which would otherwise be read as junk words.
-absl::Status CheckPlainText(std::string_view bytes, const std::string& path);
 
 }  // namespace w2v

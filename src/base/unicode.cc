@@ -23,27 +23,69 @@ void ForEachCharacter(std::string_view text, const Visit& visit) {
   }
 }
 
-void AppendEscaped(std::string_view bytes, std::string& text) {
-  for (const unsigned char byte : bytes) text += fmt::format("\\x{:02X}", byte);
+template <class Unfit>
+std::string Escape(std::string_view text, std::string_view prefix, const Unfit& unfit) {
+  std::string escaped;
+  ForEachCharacter(text, [&](UChar32 character, std::string_view bytes) {
+    if (!unfit(character)) {
+      escaped += bytes;
+      return;
+    }
+    for (const unsigned char byte : bytes) escaped += fmt::format("{}{:02X}", prefix, byte);
+  });
+  return escaped;
+}
+
+// Python's str.split, which many loaders use, also splits at the four separator controls.
+bool IsSpace(UChar32 character) {
+  constexpr UChar32 kByteOrderMark = 0xFEFF;
+  if (character > ' ' && character < 0x85) return false;
+  return character == kByteOrderMark || (character >= 0x1C && character <= 0x1F) ||
+         (character > 0 && u_isUWhiteSpace(character) != 0);
 }
 
 }  // namespace
 
-CleanWords Clean(std::string_view token) {
-  constexpr UChar32 kByteOrderMark = 0xFEFF;
-  CleanWords clean{.words = {""}};
-  ForEachCharacter(token, [&](UChar32 character, std::string_view bytes) {
-    if (character <= 0) {
-      AppendEscaped(bytes, clean.words.back());
-      clean.escaped = true;
-    } else if (character == kByteOrderMark || u_isUWhiteSpace(character) != 0) {
-      clean.words.emplace_back();
-    } else {
-      clean.words.back() += bytes;
-    }
+std::vector<std::string_view> SplitAtSpaces(std::string_view text) {
+  std::vector<std::string_view> parts;
+  const char* start = text.begin();
+  ForEachCharacter(text, [&](UChar32 character, std::string_view bytes) {
+    if (!IsSpace(character)) return;
+    if (start < bytes.begin()) parts.emplace_back(start, bytes.begin());
+    start = bytes.end();
   });
-  std::erase(clean.words, "");
-  return clean;
+  if (start < text.end()) parts.emplace_back(start, text.end());
+  return parts;
+}
+
+size_t FindSpace(std::string_view text) {
+  for (size_t start = 0, end = 0; start < text.size(); start = end) {
+    UChar32 character = 0;
+    U8_NEXT(text, end, text.size(), character);
+    if (IsSpace(character)) return start;
+  }
+  return std::string_view::npos;
+}
+
+size_t EndOfLastSpace(std::string_view text) {
+  for (size_t start = text.size(); start-- > 0;) {
+    size_t end = start;
+    UChar32 character = 0;
+    U8_NEXT(text, end, text.size(), character);
+    if (IsSpace(character)) return end;
+  }
+  return 0;
+}
+
+bool IsValidText(std::string_view text) {
+  bool valid = true;
+  ForEachCharacter(text,
+                   [&](UChar32 character, std::string_view /*bytes*/) { valid &= character > 0; });
+  return valid;
+}
+
+std::string EscapeInvalid(std::string_view text, std::string_view prefix) {
+  return Escape(text, prefix, [](UChar32 character) { return character <= 0; });
 }
 
 std::string FoldCase(std::string_view word) {
@@ -58,15 +100,8 @@ std::string FoldCase(std::string_view word) {
 }
 
 std::string Printable(std::string_view text) {
-  std::string printable;
-  ForEachCharacter(text, [&](UChar32 character, std::string_view bytes) {
-    if (character < 0 || u_isISOControl(character) != 0) {
-      AppendEscaped(bytes, printable);
-    } else {
-      printable += bytes;
-    }
-  });
-  return printable;
+  return Escape(text, "\\x",
+                [](UChar32 character) { return character < 0 || u_isISOControl(character) != 0; });
 }
 
 }  // namespace w2v

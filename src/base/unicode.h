@@ -6,14 +6,17 @@
 
 namespace w2v {
 
-// Words that any loader can read.
-struct CleanWords {
-  std::vector<std::string> words;
-  bool escaped = false;
-};
+// The parts between Unicode spaces, separator controls and byte-order marks.
+std::vector<std::string_view> SplitAtSpaces(std::string_view text);
+// Where the first such character starts, or npos.
+size_t FindSpace(std::string_view text);
+// Where the last one ends, or 0.
+size_t EndOfLastSpace(std::string_view text);
 
-// Splits at Unicode spaces and byte-order marks, and spells NUL and invalid UTF-8 as \xHH.
-CleanWords Clean(std::string_view token);
+// Valid UTF-8 with no NUL, which any loader can read.
+bool IsValidText(std::string_view text);
+// Spells the bytes that are not as `prefix` and two hexadecimal digits.
+std::string EscapeInvalid(std::string_view text, std::string_view prefix = "\\x");
 
 // Unicode case folding, with accents composed (NFC). Invalid bytes stay as they are.
 std::string FoldCase(std::string_view word);

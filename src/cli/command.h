@@ -1,12 +1,11 @@
 #pragma once
 
 #include <memory>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include <absl/status/status.h>
 
+#include "cli/flags.h"
 #include "options/table.h"
 
 namespace w2v::cli {
@@ -19,7 +18,7 @@ class Command {
   virtual std::string_view usage() const = 0;
   // Tied to the command's own settings.
   virtual OptionTable flags() = 0;
-  virtual absl::Status Run(const std::vector<std::string>& operands) = 0;
+  virtual absl::Status Run(const Arguments& arguments) = 0;
 };
 
 std::unique_ptr<Command> MakeTrainCommand();

@@ -21,13 +21,6 @@ constexpr std::array<std::array<std::string_view, 2>, 9> kForeignNames = {{{"dim
                                                                            {"sg", "cbow"},
                                                                            {"verbose", "debug"}}};
 
-const Option* Find(std::string_view name, const OptionTable& table) {
-  const auto found = std::ranges::find_if(table, [&](const Option& option) {
-    return option.name == name || (!name.empty() && option.alias == name);
-  });
-  return found == table.end() ? nullptr : &*found;
-}
-
 absl::Status Unknown(std::string_view name, const OptionTable& table) {
   SpellingGuess guess(name);
   for (const Option& option : table) {
@@ -36,7 +29,7 @@ absl::Status Unknown(std::string_view name, const OptionTable& table) {
   }
   for (const std::string_view always : {"help", "version"}) guess.Consider(always);
   for (const auto& [foreign, ours] : kForeignNames) {
-    if (Find(ours, table) != nullptr) guess.Consider(foreign);
+    if (FindOption(ours, table) != nullptr) guess.Consider(foreign);
   }
   std::string_view meant = guess.best();
   for (const auto& [foreign, ours] : kForeignNames) meant = meant == foreign ? ours : meant;
@@ -78,28 +71,34 @@ absl::StatusOr<Arguments> ParseFlags(std::span<const std::string_view> words,
     arguments.version = name == "version";
     if (arguments.help || arguments.version) break;
 
-    const Option* option = Find(name, table);
+    const Option* option = FindOption(name, table);
     if (option == nullptr) return Unknown(name, table);
     if (!value) {
       ++word;
-      if (word == words.end() || (IsFlag(*word) && Find(SplitFlag(*word).name, table) != nullptr)) {
+      if (word == words.end() ||
+          (IsFlag(*word) && FindOption(SplitFlag(*word).name, table) != nullptr)) {
         return Invalid("-{} needs a value: {}", name, option->Expectation());
       }
       value = *word;
     }
     // word2vec.c takes the first of a repeated flag, and most programs the last.
     const std::string_view earlier = given.try_emplace(option, *value).first->second;
-    if (earlier != *value)
+    if (earlier != *value && !option->is_list()) {
       return Invalid("-{} is given twice: '{}' and '{}'", name, earlier, *value);
-    W2V_RETURN_IF_ERROR(option->Set(*value));
+    }
+    arguments.settings.emplace_back(option->name, *value);
+    while (option->is_list() && word + 1 != words.end() && !IsFlag(word[1])) {
+      arguments.settings.emplace_back(option->name, *++word);
+    }
   }
+  W2V_RETURN_IF_ERROR(Apply(arguments.settings, table));
   return arguments;
 }
 
 std::string DescribeFlags(const OptionTable& table) {
   std::string text;
   for (const Option& option : table) {
-    const std::string preset = option.ValueText();
+    const std::string preset = fmt::format("{}", fmt::join(option.Texts(), " "));
     text += fmt::format("  -{:<17}{}\n  {:<18}{}{}\n", option.name, option.help,
                         option.alias.empty() ? "" : fmt::format("-{}", option.alias),
                         option.Expectation(), preset.empty() ? "" : "; default " + preset);

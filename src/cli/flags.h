@@ -12,13 +12,14 @@
 namespace w2v::cli {
 
 struct Arguments {
+  Settings settings;
   std::vector<std::string> operands;
   bool help = false;
   bool version = false;
 };
 
-// Sets the table's variables from `-name value`, `--name value` and `--name=value`. Everything
-// after `--` is an operand.
+// Sets the table's variables from `-name value`, `--name value` and `--name=value`. A list also
+// takes the words up to the next flag. Everything after `--` is an operand.
 absl::StatusOr<Arguments> ParseFlags(std::span<const std::string_view> words,
                                      const OptionTable& table);
 

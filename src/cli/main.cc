@@ -1,12 +1,12 @@
-#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 
 #include "base/status.h"
 #include "cli/command.h"
-#include "cli/console.h"
 #include "cli/flags.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
 #include "w2v/instruction_set.h"
 
 namespace w2v::cli {
@@ -34,14 +34,15 @@ absl::Status Run(std::span<const std::string_view> words) {
   } else if (arguments.version) {
     fmt::print("w2v-fast {} ({})\n", W2V_VERSION, InstructionSet());
   } else {
-    W2V_RETURN_IF_ERROR(command->Run(arguments.operands));
+    W2V_RETURN_IF_ERROR(command->Run(arguments));
   }
   return std::fflush(stdout) == 0 ? absl::OkStatus() : SystemError("cannot write standard output");
 }
 
 int Fail(std::string_view message) {
   std::fflush(stdout);
-  Say(std::string("w2v-fast: ").append(message));
+  StandardError().Say(std::string("w2v-fast: ").append(message));
+  RaiseStopSignal();
   return EXIT_FAILURE;
 }
 
@@ -49,10 +50,9 @@ int Fail(std::string_view message) {
 }  // namespace w2v::cli
 
 int main(int argc, char** argv) try {
-  // A file size limit then fails a write, which is reported and cleaned up.
-  std::signal(SIGXFSZ, SIG_IGN);
+  w2v::cli::ReportFileSignals();
   const absl::Status status = w2v::cli::Run(std::vector<std::string_view>(argv + 1, argv + argc));
-  return status.ok() ? EXIT_SUCCESS : w2v::cli::Fail(std::string(status.message()));
+  return status.ok() ? EXIT_SUCCESS : w2v::cli::Fail(w2v::MessageOf(status));
 } catch (const std::bad_alloc&) {
   return w2v::cli::Fail("out of memory");
 } catch (const std::exception& error) {

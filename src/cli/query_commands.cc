@@ -4,7 +4,7 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "cli/command.h"
-#include "cli/console.h"
+#include "cli/terminal.h"
 #include "w2v/evaluate.h"
 #include "w2v/formats.h"
 #include "w2v/search.h"
@@ -28,7 +28,8 @@ class SimilarCommand : public Command {
     return {{"top", &top_, "neighbours for each word", 1}, ThreadsOption(threads_)};
   }
 
-  absl::Status Run(const std::vector<std::string>& operands) override {
+  absl::Status Run(const Arguments& arguments) override {
+    const std::vector<std::string>& operands = arguments.operands;
     if (operands.size() < 2) return Invalid("similar needs a vector file and at least one word");
     W2V_ASSIGN_OR_RETURN(const WordSpace space, LoadSpace(operands.front(), threads_));
     std::vector<std::string> failures;
@@ -65,13 +66,15 @@ class EvalCommand : public Command {
             ThreadsOption(threads_)};
   }
 
-  absl::Status Run(const std::vector<std::string>& operands) override {
+  absl::Status Run(const Arguments& arguments) override {
+    const std::vector<std::string>& operands = arguments.operands;
     if (operands.size() < 2) return Invalid("eval needs a vector file and at least one set");
     std::vector<EvaluationSet> sets;
     for (const std::string& path : std::span(operands).subspan(1)) {
       W2V_ASSIGN_OR_RETURN(sets.emplace_back(), LoadEvaluationSet(path));
       for (const std::string& heading : sets.back().headings) {
-        Say(fmt::format("w2v-fast: in {}, took '{:.60}' for a heading", path, heading));
+        StandardError().Say(
+            fmt::format("w2v-fast: in {}, took '{:.60}' for a heading", path, heading));
       }
     }
     W2V_ASSIGN_OR_RETURN(const WordSpace space, LoadSpace(operands.front(), threads_));

@@ -1,15 +1,16 @@
 #include "corpus/choose_words.h"
 
 #include <algorithm>
+#include <array>
 #include <iterator>
 #include <tuple>
 
-#include <absl/container/flat_hash_map.h>
-#include <absl/hash/hash.h>
+#include <absl/container/flat_hash_set.h>
 #include <oneapi/tbb/parallel_sort.h>
 
 #include "base/parallel.h"
 #include "base/status.h"
+#include "corpus/encoded_text.h"
 #include "corpus/vocabulary_file.h"
 
 namespace w2v {
@@ -19,40 +20,78 @@ struct Selection {
   std::vector<WordCount> words;
   uint64_t highest_count = 0;  // Of all the words offered.
 
-  void Offer(std::string_view word, uint64_t count, const Options& options) {
+  void Offer(const std::string& word, uint64_t count, const Options& options,
+             const Vocabulary& old) {
     highest_count = std::max(highest_count, count);
-    if (count > 0 && count >= static_cast<uint64_t>(options.min_count)) {
-      words.push_back({std::string(word), count});
+    if (count > 0 &&
+        (count >= static_cast<uint64_t>(options.min_count) || (old.size() > 0 && old.Find(word)))) {
+      words.push_back({word, count});
     }
   }
 };
 
-// Sums the counts of the words that hash to one shard.
-Selection SelectShard(std::span<const WordCounter* const> counters, size_t shard, size_t shards,
-                      const Options& options) {
-  absl::flat_hash_map<std::string_view, uint64_t> totals;
-  totals.reserve(counters.front()->words().size() / shards);
-  for (const WordCounter* counter : counters) {
-    for (WordId id = WordCounter::kLineBreak + 1; id < counter->words().size(); ++id) {
-      const std::string_view word = counter->words()[id];
-      // High bits: the table itself uses the low ones.
-      if ((absl::HashOf(word) >> 40) % shards == shard) totals[word] += counter->counts()[id];
+// A word's count in one counter.
+struct Share {
+  uint64_t hash;
+  const std::string* word;
+  uint64_t count;
+};
+
+// Sums each word's counts. Each shard of the hashes is small enough to stay in the cache.
+Selection Select(std::span<const WordCounter* const> counters, const Options& options,
+                 const Vocabulary& old) {
+  // By counter, then by the top bits of the hash.
+  constexpr size_t kShards = 256;
+  std::vector<std::array<std::vector<Share>, kShards>> shares(counters.size());
+  tbb::parallel_for(size_t{0}, counters.size(), [&](size_t index) {
+    for (size_t id = 0; const std::string& word : counters[index]->words()) {
+      const Share share{StableHash::Of(word), &word, counters[index]->counts()[id++]};
+      if (word != kLineBreakWord) shares[index][share.hash >> 56].push_back(share);
     }
+  });
+  std::vector<Selection> selections(kShards);
+  tbb::parallel_for(size_t{0}, kShards, [&](size_t shard) {
+    const auto hash = [](const Share* share) { return share->hash; };
+    const auto same_word = [](const Share* a, const Share* b) {
+      return a->hash == b->hash && *a->word == *b->word;
+    };
+    absl::flat_hash_set<Share*, decltype(hash), decltype(same_word)> totals;
+    totals.reserve(2 * shares.front()[shard].size());
+    for (auto& own : shares) {
+      for (Share& share : own[shard]) {
+        if (const auto [total, first] = totals.insert(&share); !first)
+          (*total)->count += share.count;
+      }
+    }
+    for (const Share* total : totals)
+      selections[shard].Offer(*total->word, total->count, options, old);
+  });
+  Selection all;
+  for (Selection& shard : selections) {
+    all.highest_count = std::max(all.highest_count, shard.highest_count);
+    std::ranges::move(std::exchange(shard.words, {}), std::back_inserter(all.words));
   }
-  Selection selection;
-  for (const auto& [word, count] : totals) selection.Offer(word, count, options);
-  return selection;
+  return all;
 }
 
 absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
-                                  const Options& options) {
+                                  const Options& options, const Vocabulary& old) {
   if (sorted.highest_count == 0) return Invalid("{} has no words", source);
   if (sorted.words.empty()) {
     return Invalid("no word occurs {} times in {} (the highest count is {}); lower -min-count",
                    options.min_count, source, sorted.highest_count);
   }
-  const auto limit = static_cast<size_t>(options.max_vocab);
-  if (limit > 0 && sorted.words.size() > limit) sorted.words.resize(limit);
+  const size_t limit = options.max_vocab > 0 ? options.max_vocab : Token::kMaxWords;
+  size_t room = limit - std::min(limit, old.size());
+  std::vector<bool> counted(old.size());
+  std::erase_if(sorted.words, [&](const WordCount& entry) {
+    const std::optional<WordId> id = old.Find(entry.word);
+    if (id) counted[*id] = true;
+    return !id && std::exchange(room, room - std::min<size_t>(room, 1)) == 0;
+  });
+  for (WordId id = 0; id < old.size(); ++id) {
+    if (!counted[id]) sorted.words.push_back({old.word(id)});
+  }
   sorted.words.shrink_to_fit();
   return Vocabulary(std::move(sorted.words));
 }
@@ -60,29 +99,29 @@ absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
 }  // namespace
 
 absl::StatusOr<Vocabulary> ChooseCountedWords(std::span<const WordCounter* const> counters,
-                                              const Options& options) {
-  std::vector<Selection> shards(counters.size());
-  tbb::parallel_for(size_t{0}, shards.size(), [&](size_t shard) {
-    shards[shard] = SelectShard(counters, shard, shards.size(), options);
-  });
-  Selection all;
-  for (Selection& shard : shards) {
-    all.highest_count = std::max(all.highest_count, shard.highest_count);
-    std::ranges::move(shard.words, std::back_inserter(all.words));
-    shard = {};
-  }
+                                              const Options& options, const Vocabulary& old) {
+  Selection all = Select(counters, options, old);
   tbb::parallel_sort(all.words, [](const WordCount& a, const WordCount& b) {
     return std::tie(b.count, a.word) < std::tie(a.count, b.word);
   });
-  return Finish(std::move(all), options.input, options);
+  return Finish(std::move(all), DescribeInputs(options), options, old);
 }
 
-absl::StatusOr<Vocabulary> ChooseListedWords(const Options& options) {
+absl::StatusOr<Vocabulary> ChooseListedWords(const Options& options, const Vocabulary& old) {
   W2V_ASSIGN_OR_RETURN(const auto listed, ReadVocabularyFile(options.read_vocab, options.temp_dir));
   Selection selection;
-  for (const auto& [word, count] : listed) selection.Offer(word, count, options);
+  for (const auto& [word, count] : listed) selection.Offer(word, count, options, old);
   std::ranges::stable_sort(selection.words, std::greater<>(), &WordCount::count);
-  return Finish(std::move(selection), options.read_vocab, options);
+  return Finish(std::move(selection), options.read_vocab, options, old);
+}
+
+std::vector<WordId> OldWordsFirst(const Vocabulary& all, const Vocabulary& old) {
+  std::vector<WordId> order(old.size());
+  for (WordId id = 0; id < all.size(); ++id) {
+    const std::optional<WordId> place = old.Find(all.word(id));
+    (place ? order[*place] : order.emplace_back()) = id;
+  }
+  return order;
 }
 
 }  // namespace w2v

@@ -11,13 +11,17 @@
 
 namespace w2v {
 
-// Both apply `min_count` and `max_vocab`, and order the words by falling count.
+// Both apply `min_count` and `max_vocab` to all but the `old` words, which are always kept, and
+// order the words by falling count.
 
 // Ties are in byte order, so the result does not depend on how the counters shared the text.
 absl::StatusOr<Vocabulary> ChooseCountedWords(std::span<const WordCounter* const> counters,
-                                              const Options& options);
+                                              const Options& options, const Vocabulary& old);
 
 // From the file `read_vocab`. Ties keep the file's order.
-absl::StatusOr<Vocabulary> ChooseListedWords(const Options& options);
+absl::StatusOr<Vocabulary> ChooseListedWords(const Options& options, const Vocabulary& old);
+
+// The ids of the old words, in their own order, and then those of the others.
+std::vector<WordId> OldWordsFirst(const Vocabulary& all, const Vocabulary& old);
 
 }  // namespace w2v

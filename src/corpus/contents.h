@@ -19,10 +19,13 @@ struct Corpus::Contents {
   Vocabulary vocabulary;
   // With labels, an unknown word keeps its place, as the id one past the vocabulary's last.
   EncodedText text;
-  EscapedWords escaped = {};
+  // Differs for two texts unless they have the same words, as often, and the same tokens and
+  // labels.
+  uint64_t fingerprint = 0;
+  Oddities oddities = {};
   std::optional<Labels> labels = {};
-  // For a corpus of ids: the word that each became when they were sorted by count.
-  std::vector<WordId> word_of_id = {};
+  // The words in the order that results list them, if that is not by falling count.
+  std::vector<WordId> output_order = {};
 };
 
 }  // namespace w2v

@@ -3,14 +3,15 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <array>
 #include <optional>
 
 #include <absl/cleanup/cleanup.h>
 
-#include "base/file.h"
+#include "base/documents.h"
 #include "base/parallel.h"
 #include "base/status.h"
-#include "base/text.h"
+#include "corpus/alignment.h"
 #include "corpus/choose_words.h"
 #include "corpus/contents.h"
 #include "corpus/encoder.h"
@@ -18,95 +19,96 @@
 namespace w2v {
 namespace {
 
-absl::StatusOr<MappedFile> OpenText(const Options& options) {
-  W2V_ASSIGN_OR_RETURN(MappedFile file, MappedFile::Open(options.input, options.temp_dir));
-  W2V_RETURN_IF_ERROR(CheckPlainText(file.bytes(), options.input));
-  return file;
-}
-
-absl::StatusOr<Corpus::Contents> Encode(std::string_view text, const Options& options) {
-  std::optional<Vocabulary> vocabulary;
-  if (!options.read_vocab.empty()) {
-    W2V_ASSIGN_OR_RETURN(vocabulary, ChooseListedWords(options));
-  }
-  W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
-  Encoder encoder(text, std::move(scratch));
-  W2V_RETURN_IF_ERROR(encoder.Count());
-  if (!vocabulary) {
-    W2V_ASSIGN_OR_RETURN(vocabulary, ChooseCountedWords(encoder.counters(), options));
-  }
-  W2V_ASSIGN_OR_RETURN(EncodedText encoded, encoder.Encode(*vocabulary, !options.labels.empty()));
-  if (std::ranges::none_of(encoded.tokens(),
-                           [&](Token token) { return token.word() < vocabulary->size(); })) {
-    return Invalid("no word of {} occurs in {}", options.read_vocab, options.input);
-  }
-  EscapedWords escaped;
-  for (const WordCounter* counter : encoder.counters()) Merge(counter->escaped(), escaped);
-  return Corpus::Contents{*vocabulary, std::move(encoded), escaped};
-}
-
-// One of two token streams that should have the same lines.
-struct Stream {
-  std::string_view path;
-  std::string_view text;
-  std::span<const Token> tokens;
-
-  // For the line that has `index` others before it, not counting blank ones, and starts at `first`.
-  std::string DescribeLine(size_t index, size_t first) const {
-    if (first == tokens.size()) return fmt::format("{} has ended", path);
-    LineReader lines(text);
-    for (size_t line = 0; line <= index; ++line) lines.Next();
-    const auto rest = tokens.subspan(first + 1);
-    const auto length = 1 + (std::ranges::find_if(rest, &Token::starts_line) - rest.begin());
-    return fmt::format("line {} of {} has {}", lines.number(), path, length);
-  }
-};
-
-absl::Status CheckAligned(const Stream& words, const Stream& labels) {
-  size_t line = 0;
-  size_t line_start = 0;
-  for (size_t place = 1; place <= std::min(words.tokens.size(), labels.tokens.size()); ++place) {
-    const bool words_end = place == words.tokens.size();
-    const bool labels_end = place == labels.tokens.size();
-    const bool words_break = words_end || words.tokens[place].starts_line();
-    const bool labels_break = labels_end || labels.tokens[place].starts_line();
-    if (words_break && labels_break) {
-      ++line;
-      line_start = place;
-    }
-    if (words_break != labels_break || words_end != labels_end) {
-      return Invalid("the labels do not match the corpus's tokens: {}, but {}",
-                     words.DescribeLine(line, line_start), labels.DescribeLine(line, line_start));
-    }
+// `copy`, unless it is null, gets the text too.
+absl::Status CutInputs(const Options& options, const File* copy, const PieceSink& sink) {
+  const PieceSink copy_too = [&](Piece piece) {
+    W2V_RETURN_IF_ERROR(copy->Write(piece.text.bytes));
+    if (piece.ends_file && !piece.text.bytes.ends_with('\n'))
+      W2V_RETURN_IF_ERROR(copy->Write("\n"));
+    return sink(std::move(piece));
+  };
+  W2V_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFiles(options.inputs));
+  for (const std::string& file : files) {
+    W2V_RETURN_IF_ERROR(ForEachDocument(file, options.encoding, [&](const Document& document) {
+      return CutDocument(document, copy != nullptr ? copy_too : sink);
+    }));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<Corpus::Contents> ReadContents(const Options& options) {
-  W2V_ASSIGN_OR_RETURN(const MappedFile file, OpenText(options));
-  W2V_ASSIGN_OR_RETURN(Corpus::Contents contents, Encode(file.bytes(), options));
-  if (options.labels.empty()) return contents;
+absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& reading,
+                                        const File* copy = nullptr) {
+  const Vocabulary old = reading.old_words.value_or(Vocabulary({}));
+  std::optional<Vocabulary> vocabulary = reading.fixed_words;
+  if (!vocabulary && !options.read_vocab.empty()) {
+    W2V_ASSIGN_OR_RETURN(vocabulary, ChooseListedWords(options, old));
+  }
+  W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
+  Encoder encoder(std::move(scratch), options.tokenize, reading.sentences != nullptr);
+  const PieceSource text = [&](const PieceSink& sink) {
+    return reading.sentences ? CutSentences(reading.sentences, sink)
+                             : CutInputs(options, copy, sink);
+  };
+  W2V_ASSIGN_OR_RETURN(const Oddities oddities, encoder.Count(text));
+  if (!vocabulary) {
+    auto chosen = ChooseCountedWords(encoder.counters(), options, old);
+    if (!chosen.ok() && oddities.overlong.count > 0) {
+      return Invalid("{}; tokens of over {} bytes were skipped", MessageOf(chosen.status()),
+                     kMaxWordBytes);
+    }
+    W2V_ASSIGN_OR_RETURN(vocabulary, std::move(chosen));
+  }
+  W2V_ASSIGN_OR_RETURN(EncodedText encoded, encoder.Encode(*vocabulary, !options.labels.empty()));
+  if (std::ranges::none_of(encoded.tokens(),
+                           [&](Token token) { return token.word() < vocabulary->size(); })) {
+    return Invalid("no word of {} occurs in {}",
+                   reading.fixed_words ? "the model" : options.read_vocab, DescribeInputs(options));
+  }
+  const uint64_t fingerprint = StableHash::Of(std::array{encoded.hash(), encoder.HashOfCounts()});
+  return Corpus::Contents{
+      .vocabulary = *vocabulary,
+      .text = std::move(encoded),
+      .fingerprint = fingerprint,
+      .oddities = oddities,
+      .output_order = old.size() > 0 ? OldWordsFirst(*vocabulary, old) : std::vector<WordId>()};
+}
+
+absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const Reading& reading) {
+  if (reading.sentences) return Invalid("-labels needs a corpus in files");
+  // The texts are kept so that a mismatch can be given its line numbers.
+  W2V_ASSIGN_OR_RETURN(const File word_copy, File::Scratch(options.temp_dir));
+  W2V_ASSIGN_OR_RETURN(const File label_copy, File::Scratch(options.temp_dir));
+  W2V_ASSIGN_OR_RETURN(Corpus::Contents contents, Encode(options, reading, &word_copy));
 
   Options every_label;
-  every_label.input = options.labels;
+  every_label.inputs = {options.labels};
+  every_label.encoding = options.encoding;
   every_label.temp_dir = options.temp_dir;
   every_label.min_count = 1;
-  W2V_ASSIGN_OR_RETURN(const MappedFile label_file, OpenText(every_label));
-  W2V_ASSIGN_OR_RETURN(Corpus::Contents labels, Encode(label_file.bytes(), every_label));
-  W2V_RETURN_IF_ERROR(CheckAligned({options.input, file.bytes(), contents.text.tokens()},
-                                   {options.labels, label_file.bytes(), labels.text.tokens()}));
+  W2V_ASSIGN_OR_RETURN(Corpus::Contents labels, Encode(every_label, {}, &label_copy));
+  W2V_ASSIGN_OR_RETURN(const SharedBytes word_text, word_copy.Map());
+  W2V_ASSIGN_OR_RETURN(const SharedBytes label_text, label_copy.Map());
+  W2V_RETURN_IF_ERROR(
+      CheckAligned({DescribeInputs(options), word_text.bytes, contents.text.tokens()},
+                   {options.labels, label_text.bytes, labels.text.tokens()}));
+  contents.fingerprint = StableHash::Of(std::array{contents.fingerprint, labels.fingerprint});
   contents.labels = {labels.vocabulary, std::move(labels.text)};
   return contents;
 }
 
 }  // namespace
 
-absl::StatusOr<Corpus> Corpus::Read(const Options& options) {
+absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& reading) {
   W2V_RETURN_IF_ERROR(Validate(options));
+  if (options.inputs.empty() && !reading.sentences) {
+    return Invalid("no corpus; name one with -input");
+  }
   // The counters hold every distinct token; return their memory before the matrices need it.
   const absl::Cleanup release_memory = [] { malloc_trim(0); };
-  W2V_ASSIGN_OR_RETURN(Contents contents,
-                       WithThreads(options.threads, [&] { return ReadContents(options); }));
+  const auto encode = [&] {
+    return options.labels.empty() ? Encode(options, reading) : EncodeWithLabels(options, reading);
+  };
+  W2V_ASSIGN_OR_RETURN(Contents contents, WithThreads(options.threads, encode));
   return Corpus(std::move(contents));
 }
 
@@ -116,6 +118,6 @@ const Vocabulary& Corpus::vocabulary() const { return contents_->vocabulary; }
 
 uint64_t Corpus::tokens() const { return contents_->text.tokens().size(); }
 
-const EscapedWords& Corpus::escaped() const { return contents_->escaped; }
+const Oddities& Corpus::oddities() const { return contents_->oddities; }
 
 }  // namespace w2v

@@ -8,6 +8,8 @@
 
 #include "base/chunking.h"
 #include "base/file.h"
+#include "base/stable_hash.h"
+#include "base/status.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
@@ -30,11 +32,13 @@ class Token {
 // A corpus as tokens in a mapped scratch file, without the words that are not in the vocabulary.
 class EncodedText {
  public:
-  EncodedText(MappedFile file, size_t tokens)
+  EncodedText(SharedBytes file, size_t tokens, uint64_t hash)
       : file_(std::move(file)),
-        tokens_(reinterpret_cast<const Token*>(file_.bytes().data()), tokens) {}
+        tokens_(reinterpret_cast<const Token*>(file_.bytes.data()), tokens),
+        hash_(hash) {}
 
   std::span<const Token> tokens() const { return tokens_; }
+  uint64_t hash() const { return hash_; }
 
   // Small texts get small chunks, so that the rate falls smoothly and threads share them.
   Chunking chunking() const {
@@ -42,8 +46,31 @@ class EncodedText {
   }
 
  private:
-  MappedFile file_;
+  SharedBytes file_;
   std::span<const Token> tokens_;
+  uint64_t hash_;
+};
+
+// Fills a scratch file with tokens, from its start.
+class TokenWriter {
+ public:
+  explicit TokenWriter(const File& scratch) : scratch_(scratch) {}
+
+  absl::Status Append(std::span<const Token> tokens) {
+    const auto bytes = std::as_bytes(tokens);
+    hash_.Add(bytes);
+    return scratch_.WriteAt(std::exchange(written_, written_ + bytes.size()), bytes);
+  }
+
+  absl::StatusOr<EncodedText> Finish() const {
+    W2V_ASSIGN_OR_RETURN(SharedBytes file, scratch_.Map());
+    return EncodedText(std::move(file), written_ / sizeof(Token), hash_.value());
+  }
+
+ private:
+  const File& scratch_;
+  uint64_t written_ = 0;
+  StableHash hash_;
 };
 
 }  // namespace w2v

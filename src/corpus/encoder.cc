@@ -1,10 +1,14 @@
 #include "corpus/encoder.h"
 
 #include <algorithm>
+#include <atomic>
 #include <limits>
 #include <utility>
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/container/flat_hash_map.h>
+#include <oneapi/tbb/parallel_for_each.h>
+#include <oneapi/tbb/task_group.h>
 
 #include "base/parallel.h"
 #include "base/status.h"
@@ -12,15 +16,16 @@
 namespace w2v {
 namespace {
 
-constexpr size_t kPieceBytes = size_t{1} << 17;
 constexpr WordId kDropped = std::numeric_limits<WordId>::max();
+constexpr WordId kLineBreak = kDropped - 1;
 
 // The vocabulary's id for each of a counter's.
 std::vector<WordId> TranslationFor(const WordCounter& counter, const Vocabulary& vocabulary,
                                    WordId unknown) {
-  std::vector<WordId> ids(counter.words().size(), kDropped);
-  tbb::parallel_for(size_t{WordCounter::kLineBreak + 1}, ids.size(), [&](size_t local) {
-    ids[local] = vocabulary.Find(counter.words()[local]).value_or(unknown);
+  std::vector<WordId> ids(counter.words().size());
+  tbb::parallel_for(size_t{0}, ids.size(), [&](size_t local) {
+    const std::string& word = counter.words()[local];
+    ids[local] = word == kLineBreakWord ? kLineBreak : vocabulary.Find(word).value_or(unknown);
   });
   return ids;
 }
@@ -37,8 +42,8 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
   for (const WordId local : locals) {
     const WordId word = translation[local];
     tokens[count] = Token(word, line_broke);
-    count += static_cast<size_t>(word != kDropped);
-    line_broke = local == WordCounter::kLineBreak || (line_broke && word == kDropped);
+    count += static_cast<size_t>(word < kLineBreak);
+    line_broke = word == kLineBreak || (line_broke && word == kDropped);
   }
   tokens.resize(count);
   return {std::move(tokens), line_broke};
@@ -46,31 +51,67 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
 
 }  // namespace
 
-Encoder::Encoder(std::string_view text, File scratch)
-    : text_(text),
-      scratch_(std::move(scratch)),
-      pieces_(DivideUp(text.size(), kPieceBytes)),
-      counters_([text] { return WordCounter(text); }) {}
+Encoder::Encoder(File scratch, Tokenize rule, bool given)
+    : scratch_(std::move(scratch)),
+      counters_([rule, given] { return WordCounter(Tokenizer(rule, given)); }) {}
 
-absl::Status Encoder::Count() {
-  uint64_t written = 0;
+absl::StatusOr<Oddities> Encoder::Count(const PieceSource& text) {
+  // Other threads scan one batch while this one reads and unpacks the next. A piece may hold a
+  // mapping, and a process has only so many.
+  const size_t batch_size = std::min(32 * tbb::this_task_arena::max_concurrency(), 4096);
+  std::vector<Piece> filling;
+  std::vector<Piece> scanning;
+  absl::Status scanned;
+  tbb::task_group scan;
+  const absl::Cleanup wait_for_scan = [&] { scan.wait(); };
+  const auto next_batch = [&] {
+    scan.wait();
+    W2V_RETURN_IF_ERROR(scanned);
+    scanning = std::exchange(filling, {});
+    scan.run([&] { scanned = Scan(scanning); });
+    return absl::OkStatus();
+  };
+  W2V_RETURN_IF_ERROR(text([&](Piece piece) {
+    filling.push_back(std::move(piece));
+    return filling.size() < batch_size ? absl::OkStatus() : next_batch();
+  }));
+  scan.wait();
+  W2V_RETURN_IF_ERROR(scanned);
+  W2V_RETURN_IF_ERROR(Scan(filling));
+
+  counters_.local();  // Even an empty text has a counter.
+  for (WordCounter& counter : counters_) used_counters_.push_back(&counter);
+  return WordCounter::Finish(used_counters_);
+}
+
+absl::Status Encoder::Scan(std::span<const Piece> batch) {
+  const size_t first = pieces_.size();
+  pieces_.resize(first + batch.size());
   const auto scan = [&](size_t index) -> absl::StatusOr<std::vector<WordId>> {
     WordCounter& counter = counters_.local();
-    pieces_[index].counter = &counter;
-    const size_t begin = index * kPieceBytes;
-    return counter.Scan(begin, std::min(begin + kPieceBytes, text_.size()));
+    pieces_[first + index].counter = &counter;
+    return counter.Scan(batch[index], first + index);
   };
-  return MapInOrder(pieces_.size(), scan, [&](size_t index, const std::vector<WordId>& ids) {
-    pieces_[index].length = ids.size();
-    pieces_[index].offset = std::exchange(written, written + ids.size() * sizeof(WordId));
-    return scratch_.WriteAt(pieces_[index].offset, std::as_bytes(std::span(ids)));
+  return MapInOrder(batch.size(), scan, [&](size_t index, const std::vector<WordId>& ids) {
+    Scanned& piece = pieces_[first + index];
+    piece.length = ids.size();
+    piece.offset = std::exchange(written_, written_ + ids.size() * sizeof(WordId));
+    return scratch_.WriteAt(piece.offset, std::as_bytes(std::span(ids)));
   });
 }
 
-std::vector<const WordCounter*> Encoder::counters() const {
-  std::vector<const WordCounter*> all;
-  for (const WordCounter& counter : counters_) all.push_back(&counter);
-  return all;
+uint64_t Encoder::HashOfCounts() const {
+  // A sum, which is the same however the counters shared the text.
+  std::atomic<uint64_t> total = 0;
+  tbb::parallel_for_each(used_counters_, [&](const WordCounter* counter) {
+    uint64_t sum = 0;
+    for (size_t id = 0; const std::string& word : counter->words()) {
+      const uint64_t count = counter->counts()[id++];
+      if (word != kLineBreakWord) sum += count * StableHash::Of(word);
+    }
+    total += sum;
+  });
+  return total;
 }
 
 absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, bool keep_unknown) {
@@ -80,25 +121,23 @@ absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, bool k
     translations[&counter] = TranslationFor(counter, vocabulary, unknown);
   }
   const auto translate = [&](size_t index) -> absl::StatusOr<Translated> {
-    const Piece& piece = pieces_[index];
+    const Scanned& piece = pieces_[index];
     std::vector<WordId> locals(piece.length);
     W2V_RETURN_IF_ERROR(scratch_.ReadAt(piece.offset, std::as_writable_bytes(std::span(locals))));
     return Translate(locals, translations.at(piece.counter));
   };
   // Pieces only shrink, so a write never reaches one that is still to be read.
   static_assert(sizeof(Token) == sizeof(WordId));
-  size_t written = 0;
+  TokenWriter writer(scratch_);
   bool line_broke = true;
   const auto append = [&](size_t /*index*/, Translated piece) {
     std::vector<Token>& tokens = piece.tokens;
     if (line_broke && !tokens.empty()) tokens.front() = Token(tokens.front().word(), true);
     line_broke = piece.ends_line || (line_broke && tokens.empty());
-    const size_t first = std::exchange(written, written + tokens.size());
-    return scratch_.WriteAt(first * sizeof(Token), std::as_bytes(std::span(tokens)));
+    return writer.Append(tokens);
   };
   W2V_RETURN_IF_ERROR(MapInOrder(pieces_.size(), translate, append));
-  W2V_ASSIGN_OR_RETURN(MappedFile file, scratch_.Map());
-  return EncodedText(std::move(file), written);
+  return writer.Finish();
 }
 
 }  // namespace w2v

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
+#include <span>
 #include <vector>
 
 #include <absl/status/statusor.h>
@@ -10,6 +10,7 @@
 
 #include "base/file.h"
 #include "corpus/encoded_text.h"
+#include "corpus/pieces.h"
 #include "corpus/word_counter.h"
 
 namespace w2v {
@@ -17,26 +18,33 @@ namespace w2v {
 // Counts a text while writing it to a scratch file as local ids, then translates those in place.
 class Encoder {
  public:
-  Encoder(std::string_view text, File scratch);
+  // The last two are for the Tokenizer.
+  Encoder(File scratch, Tokenize rule, bool given);
 
-  absl::Status Count();
-  // After Count.
-  std::vector<const WordCounter*> counters() const;
+  absl::StatusOr<Oddities> Count(const PieceSource& text);
+
+  // The rest come after Count.
+  std::span<WordCounter* const> counters() const { return used_counters_; }
+  // Of all the words and their counts.
+  uint64_t HashOfCounts() const;
   // Other words are dropped, or else take the id one past the vocabulary's last.
   absl::StatusOr<EncodedText> Encode(const Vocabulary& vocabulary, bool keep_unknown);
 
  private:
-  // The local ids of one piece of the text.
-  struct Piece {
+  // The local ids of one piece.
+  struct Scanned {
     const WordCounter* counter = nullptr;
     uint64_t offset = 0;  // In the scratch file, in bytes.
     size_t length = 0;    // In ids.
   };
 
-  std::string_view text_;
+  absl::Status Scan(std::span<const Piece> batch);
+
   File scratch_;
-  std::vector<Piece> pieces_;
+  uint64_t written_ = 0;
+  std::vector<Scanned> pieces_;
   tbb::enumerable_thread_specific<WordCounter> counters_;
+  std::vector<WordCounter*> used_counters_;
 };
 
 }  // namespace w2v

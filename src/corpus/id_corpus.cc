@@ -14,23 +14,19 @@ absl::StatusOr<EncodedText> Encode(std::span<const std::vector<WordId>> sentence
   constexpr size_t kBufferTokens = size_t{1} << 16;
   W2V_ASSIGN_OR_RETURN(const File scratch, File::Scratch(temp_dir));
   std::vector<Token> buffer;
-  size_t written = 0;
-  const auto flush = [&] {
-    const size_t first = std::exchange(written, written + buffer.size());
-    absl::Status status = scratch.WriteAt(first * sizeof(Token), std::as_bytes(std::span(buffer)));
-    buffer.clear();
-    return status;
-  };
+  TokenWriter writer(scratch);
   for (const std::vector<WordId>& sentence : sentences) {
     for (size_t place = 0; place < sentence.size(); ++place) {
+      if (buffer.size() == kBufferTokens) {
+        W2V_RETURN_IF_ERROR(writer.Append(buffer));
+        buffer.clear();
+      }
       buffer.emplace_back(word_of_id[sentence[place]], place == 0);
-      if (buffer.size() == kBufferTokens) W2V_RETURN_IF_ERROR(flush());
     }
   }
-  W2V_RETURN_IF_ERROR(flush());
-  if (written == 0) return Invalid("the sentences hold no ids");
-  W2V_ASSIGN_OR_RETURN(MappedFile file, scratch.Map());
-  return EncodedText(std::move(file), written);
+  if (buffer.empty()) return Invalid("the sentences hold no ids");
+  W2V_RETURN_IF_ERROR(writer.Append(buffer));
+  return writer.Finish();
 }
 
 }  // namespace
@@ -63,9 +59,11 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
     words.push_back({std::to_string(id), counts[id]});
   }
   W2V_ASSIGN_OR_RETURN(EncodedText text, Encode(sentences, word_of_id, temp_dir));
+  const uint64_t fingerprint = text.hash();
   return Corpus({.vocabulary = Vocabulary(std::move(words)),
                  .text = std::move(text),
-                 .word_of_id = std::move(word_of_id)});
+                 .fingerprint = fingerprint,
+                 .output_order = std::move(word_of_id)});
 }
 
 }  // namespace w2v

@@ -1,61 +1,124 @@
 #include "corpus/tokenizer.h"
 
 #include <algorithm>
-#include <array>
+#include <stdexcept>
+
+#include <absl/strings/ascii.h>
+#include <unicode/brkiter.h>
+#include <unicode/utext.h>
 
 #include "base/text.h"
+#include "base/unicode.h"
+#include "corpus/pieces.h"
 
 namespace w2v {
 namespace {
 
-// Python's str.split, which many loaders use, also splits at the four separator controls.
-constexpr std::array<bool, 256> kSeparates = [] {
-  std::array<bool, 256> separates{};
-  for (const unsigned char byte : std::string_view(" \t\n\v\f\r\x1C\x1D\x1E\x1F")) {
-    separates[byte] = true;
-  }
-  return separates;
-}();
+constexpr std::string_view kSpaces = " \t\n\v\f\r\x1C\x1D\x1E\x1F";
+// By Unicode's rules, the first are never part of a word, and the second only between letters or
+// digits.
+constexpr std::string_view kNeverInWords = "!#$%&()*+-/<=>?[\\]^`{|}~";
+constexpr std::string_view kOnlyInsideWords = "\",.:;";
 
-constexpr auto kIsSeparator = [](unsigned char byte) { return kSeparates[byte]; };
+std::string_view Trim(std::string_view text, std::string_view marks) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(marks)));
+  return text.substr(0, text.find_last_not_of(marks) + 1);
+}
 
 }  // namespace
 
-const std::vector<std::string_view>& Tokenizer::Split(std::string_view text, size_t begin,
-                                                      size_t end) {
-  const char* first = text.data() + begin;
-  const char* const last = text.data() + end;
-  if (begin > 0 && !kIsSeparator(first[-1])) first = std::find_if(first, last, kIsSeparator);
+// Unicode's word boundaries (UAX 29).
+class Tokenizer::Segmenter {
+ public:
+  Segmenter() {
+    UErrorCode error = U_ZERO_ERROR;
+    breaks_.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), error));
+    if (U_FAILURE(error) != 0) throw std::runtime_error("ICU has no word rules");
+  }
 
-  // Starts and ends of words, in turn. A branch here would be mispredicted once for each word.
-  edges_.resize(end - begin + 1);
-  const char** const edges = edges_.data();
+  void AddWords(std::string_view text, std::vector<std::string>& words) {
+    UErrorCode error = U_ZERO_ERROR;
+    UText source = UTEXT_INITIALIZER;
+    breaks_->setText(
+        utext_openUTF8(&source, text.data(), static_cast<int64_t>(text.size()), &error), error);
+    for (int32_t begin = 0, end = 0; (end = breaks_->next()) != UBRK_DONE; begin = end) {
+      if (breaks_->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
+      words.push_back(FoldCase(text.substr(begin, end - begin)));
+    }
+    utext_close(&source);
+  }
+
+ private:
+  std::unique_ptr<icu::BreakIterator> breaks_;
+};
+
+Tokenizer::Tokenizer(Tokenize rule, bool given) : rule_(rule), given_(given) {
+  const auto separate = [&](std::string_view bytes) {
+    for (const unsigned char byte : bytes) separates_[byte] = true;
+  };
+  separate(given ? std::string_view(&kGivenTokenEnd, 1) : kSpaces);
+  if (rule == Tokenize::kWords) {
+    separate(kNeverInWords);
+    segmenter_ = std::make_unique<Segmenter>();
+  }
+}
+
+Tokenizer::Tokenizer(Tokenizer&&) noexcept = default;
+Tokenizer::~Tokenizer() = default;
+
+std::span<const std::string_view> Tokenizer::Split(std::string_view text) {
+  // Starts and ends of tokens, in turn. A branch here would be mispredicted once for each token.
+  edges_.resize(std::max(edges_.size(), text.size() + 2));
+  uint32_t* const edges = edges_.data();
   size_t count = 0;
   bool in_gap = true;
-  for (const char* byte = first; byte < last; ++byte) {
-    const bool separates = kIsSeparator(*byte);
-    edges[count] = byte;
+  for (uint32_t at = 0; at < text.size(); ++at) {
+    const bool separates = separates_[static_cast<unsigned char>(text[at])];
+    edges[count] = at;
     count += static_cast<size_t>(separates != in_gap);
     in_gap = separates;
   }
-  if (!in_gap) edges[count++] = std::find_if(last, text.end(), kIsSeparator);
+  edges[count] = edges[count + 1] = static_cast<uint32_t>(text.size());
 
-  tokens_.clear();
-  const auto add_line_end = [&](const char* gap, const char* gap_end) {
-    for (; gap < gap_end; ++gap) {
-      if (!IsLineEnd(*gap)) continue;
-      tokens_.emplace_back(gap, 1);
-      return;
+  tokens_.resize(std::max(tokens_.size(), count + 2));
+  std::string_view* token = tokens_.data();
+  for (size_t edge = 0, gap = 0; edge <= count + 1; gap = edges[edge + 1], edge += 2) {
+    for (; gap < edges[edge]; ++gap) {
+      if (!IsLineEnd(text[gap])) continue;
+      *token++ = {&text[gap], 1};
+      break;
     }
-  };
-  const char* gap = first;
-  for (size_t edge = 0; edge < count; edge += 2) {
-    add_line_end(gap, edges[edge]);
-    tokens_.emplace_back(edges[edge], edges[edge + 1]);
-    gap = edges[edge + 1];
+    if (edge >= count) break;
+    *token++ = {&text[edges[edge]], edges[edge + 1] - edges[edge]};
   }
-  add_line_end(gap, last);
-  return tokens_;
+  return {tokens_.data(), token};
+}
+
+std::span<const std::string> Tokenizer::WordsOf(std::string_view token) {
+  words_.clear();
+  const auto add = [&](std::string_view part) {
+    if (rule_ == Tokenize::kWords) return AddProse(part);
+    words_.emplace_back(part);
+  };
+  const auto is_graphic = [](unsigned char byte) { return absl::ascii_isgraph(byte); };
+  if ((given_ && rule_ == Tokenize::kSpaces) || std::ranges::all_of(token, is_graphic)) {
+    add(token);
+  } else {
+    for (const std::string_view part : SplitAtSpaces(token)) add(part);
+  }
+  return words_;
+}
+
+void Tokenizer::AddProse(std::string_view part) {
+  part = Trim(part, kOnlyInsideWords);
+  if (part.empty()) return;
+  if (std::ranges::all_of(part, [](unsigned char byte) { return absl::ascii_isalnum(byte); })) {
+    absl::AsciiStrToLower(&words_.emplace_back(part));
+  } else if (IsValidText(part)) {
+    segmenter_->AddWords(part, words_);
+  } else {
+    words_.push_back(FoldCase(part));
+  }
 }
 
 }  // namespace w2v

@@ -1,24 +1,50 @@
 #pragma once
 
-#include <cstddef>
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
+
+#include "w2v/options.h"
 
 namespace w2v {
 
 // word2vec.c's name for a line break. A text that spells it out has one there.
 inline constexpr std::string_view kLineBreakWord = "</s>";
 
-// Splits a text at ASCII white space, a range of bytes at a time.
+// Finds words in two stages. Split runs over all of the text, and knows only bytes. WordsOf knows
+// Unicode, and needs to see each different token just once.
 class Tokenizer {
  public:
-  // The tokens that start in bytes [begin, end) of `text`, whole. The LF or CR that first ends a
-  // line is a token too, so that any division of a text into ranges gives the same lines.
-  const std::vector<std::string_view>& Split(std::string_view text, size_t begin, size_t end);
+  // With `given`, the text comes from CutSentences.
+  Tokenizer(Tokenize rule, bool given);
+  Tokenizer(Tokenizer&&) noexcept;
+  ~Tokenizer();
+
+  // The runs between bytes that always end a word. The LF or CR that first ends a line is a token
+  // too. The result is valid until the next call.
+  std::span<const std::string_view> Split(std::string_view text);
+
+  // None, one or several. Invalid bytes stay in their word. The result is valid until the next
+  // call.
+  std::span<const std::string> WordsOf(std::string_view token);
 
  private:
-  std::vector<const char*> edges_;
+  class Segmenter;
+
+  void AddProse(std::string_view part);
+
+  Tokenize rule_;
+  bool given_;
+  std::array<bool, 256> separates_{};
+  std::unique_ptr<Segmenter> segmenter_;
+
+  std::vector<uint32_t> edges_;
   std::vector<std::string_view> tokens_;
+  std::vector<std::string> words_;
 };
 
 }  // namespace w2v

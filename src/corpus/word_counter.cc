@@ -2,109 +2,135 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <cstring>
+#include <map>
+#include <numeric>
+#include <utility>
+
+#include <absl/container/flat_hash_set.h>
+#include <oneapi/tbb/parallel_for_each.h>
 
 #include "base/unicode.h"
 
 namespace w2v {
 namespace {
 
-static_assert(std::endian::native == std::endian::little);
-
-constexpr size_t kPackedBytes = 16;
-
-// For each length, the bits of a 16-byte load that belong to a word so long.
-constexpr auto kMasks = [] {
-  std::array<std::array<uint64_t, 2>, kPackedBytes> masks{};
-  for (size_t length = 0; length < kPackedBytes; ++length) {
-    for (size_t byte = 0; byte < length; ++byte) {
-      masks[length][byte / 8] |= uint64_t{0xFF} << (byte % 8 * 8);
-    }
-  }
-  return masks;
-}();
-
-bool IsPlainAscii(std::string_view token) {
-  return std::ranges::all_of(token, [](unsigned char byte) { return byte != 0 && byte < 0x80; });
-}
+constexpr WordId kLineBreak = 0;
 
 }  // namespace
 
-WordCounter::WordCounter(std::string_view text) : text_(text) {
-  Insert(kLineBreakWord);
-  for (const std::string_view line_end : {"\n", "\r"}) short_ids_[Pack(line_end, 1)] = kLineBreak;
-}
-
-inline WordCounter::ShortWord WordCounter::Pack(std::string_view word, size_t readable_bytes) {
-  std::array<uint64_t, 2> halves{};
-  // A copy of fixed size is two loads; one of any size is a call.
-  if (readable_bytes >= kPackedBytes) {
-    std::memcpy(halves.data(), word.data(), kPackedBytes);
-  } else {
-    std::memcpy(halves.data(), word.data(), word.size());
+WordCounter::WordCounter(Tokenizer tokenizer)
+    : tokenizer_(std::move(tokenizer)), words_{std::string(kLineBreakWord)} {
+  for (const std::string_view line_end : {"\n", "\r"}) {
+    const TokenTable::Key key = TokenTable::KeyOf(line_end, 1);
+    table_.Find(line_end, key, key.hash()) = {1, kLineBreak, 1};
   }
-  const auto& mask = kMasks[word.size()];
-  return {halves[0] & mask[0], (halves[1] & mask[1]) | uint64_t{word.size()} << 56};
 }
 
-inline const WordId* WordCounter::Find(std::string_view word, size_t readable_bytes) const {
-  const auto find = [](const auto& ids, const auto& key) {
-    const auto found = ids.find(key);
-    return found == ids.end() ? nullptr : &found->second;
-  };
-  return word.size() < kPackedBytes ? find(short_ids_, Pack(word, readable_bytes))
-                                    : find(long_ids_, word);
-}
+std::vector<WordId> WordCounter::Scan(const Piece& piece, size_t number) {
+  piece_ = &piece;
+  piece_number_ = number;
+  const std::string_view text = piece.text.bytes;
+  if (piece.overlong) Note(overlong_, text);
+  const std::span<const std::string_view> tokens = tokenizer_.Split(text);
+  std::vector<WordId> ids(tokens.size() + 1);
+  size_t count = 0;
 
-inline void WordCounter::Count(WordId id) {
-  ++counts_[id];
-  scanned_.push_back(id);
-}
-
-std::vector<WordId> WordCounter::Scan(size_t begin, size_t end) {
-  const std::vector<std::string_view>& tokens = tokenizer_.Split(text_, begin, end);
-  scanned_.reserve(tokens.size());
-  for (const std::string_view token : tokens) {
-    const WordId* id = Find(token, static_cast<size_t>(text_.end() - token.data()));
-    if (id != nullptr) {
-      Count(*id);
-    } else {
-      CountUnseen(token);
+  // All of a batch's entries are fetched before any is needed.
+  constexpr size_t kBatch = 128;
+  std::array<std::pair<TokenTable::Key, uint64_t>, kBatch> keys{};
+  for (size_t first = 0; first < tokens.size(); first += kBatch) {
+    const auto batch = tokens.subspan(first, std::min(kBatch, tokens.size() - first));
+    for (size_t k = 0; k < batch.size(); ++k) {
+      const TokenTable::Key key = TokenTable::KeyOf(batch[k], text.end() - batch[k].data());
+      keys[k] = {key, key.hash()};
+      table_.Prefetch(keys[k].second);
+    }
+    for (size_t k = 0; k < batch.size(); ++k) {
+      const bool overlong = batch[k].size() > kMaxWordBytes;  // Not worth remembering.
+      TokenTable::Entry once;
+      TokenTable::Entry& entry =
+          overlong ? once : table_.Find(batch[k], keys[k].first, keys[k].second);
+      if (entry.occurrences++ == 0) [[unlikely]] {
+        entry = Learn(batch[k]);
+        if (overlong) unlisted_.push_back(entry);
+      }
+      ids[count] = entry.first;
+      if (entry.words > 1) [[unlikely]] {
+        ids.resize(ids.size() + entry.words - 1);
+        std::iota(&ids[count], &ids[count + entry.words], entry.first);
+      }
+      count += entry.words;
     }
   }
-  return std::exchange(scanned_, {});
+  ids[count] = kLineBreak;
+  ids.resize(count + (piece.ends_file ? 1 : 0));
+  return ids;
 }
 
-// Only clean words enter the tables, so a token that is found there needs no Unicode check.
-void WordCounter::CountUnseen(std::string_view token) {
-  if (IsPlainAscii(token)) return Count(Insert(token));
-  const CleanWords clean = Clean(token);
-  if (clean.escaped) Merge({1, static_cast<uint64_t>(token.data() - text_.data())}, escaped_);
-  for (const std::string& word : clean.words) {
-    const WordId* id = Find(word, word.size());
-    Count(id != nullptr ? *id : Insert(word));
+TokenTable::Entry WordCounter::Learn(std::string_view token) {
+  TokenTable::Entry entry{1, static_cast<WordId>(words_.size())};
+  for (const std::string& word : tokenizer_.WordsOf(token)) {
+    if (word.size() > kMaxWordBytes) {
+      Note(overlong_, token);
+      continue;
+    }
+    const WordId id = entry.first + entry.words++;
+    words_.push_back(word);
+    if (!IsValidText(word)) {
+      Note(escaped_, token);
+      invalid_words_.push_back(id);
+    } else if (word.find('\\') != std::string::npos) {
+      words_with_backslashes_.push_back(id);
+    }
   }
+  return entry;
 }
 
-WordId WordCounter::Insert(std::string_view word) {
-  const auto id = static_cast<WordId>(words_.size());
-  const std::string& stored = words_.emplace_back(word);
-  counts_.push_back(0);
-  if (word.size() < kPackedBytes) {
-    short_ids_[Pack(word, word.size())] = id;
-  } else {
-    long_ids_[stored] = id;
-  }
-  return id;
+void WordCounter::TakeCounts() {
+  counts_.resize(words_.size());
+  const auto take = [&](const TokenTable::Entry& entry) {
+    std::fill_n(counts_.begin() + entry.first, entry.words, entry.occurrences);
+  };
+  std::exchange(table_, {}).ForEach(take);
+  std::ranges::for_each(unlisted_, take);
 }
 
-void Merge(const EscapedWords& more, EscapedWords& total) {
-  if (more.count == 0) return;
-  if (total.count == 0 || more.first_offset < total.first_offset) {
-    total.first_offset = more.first_offset;
+void WordCounter::Note(Sighting& sighting, std::string_view token) {
+  if (sighting.oddity.count++ > 0) return;
+  sighting.piece = piece_number_;
+  sighting.oddity.first_file = piece_->file;
+  sighting.oddity.first_offset = piece_->offset + (token.data() - piece_->text.bytes.data());
+}
+
+Oddities WordCounter::Finish(std::span<WordCounter* const> counters) {
+  tbb::parallel_for_each(counters, [](WordCounter* counter) { counter->TakeCounts(); });
+  absl::flat_hash_set<std::string> taken;
+  std::map<std::string, std::vector<std::string*>> invalid;  // Ordered, to be repeatable.
+  for (WordCounter* counter : counters) {
+    for (const WordId id : counter->words_with_backslashes_) taken.insert(counter->words_[id]);
+    counter->escaped_.oddity.count = 0;
+    for (const WordId id : counter->invalid_words_) {
+      invalid[counter->words_[id]].push_back(&counter->words_[id]);
+      counter->escaped_.oddity.count += counter->counts_[id];
+    }
   }
-  total.count += more.count;
+  for (const auto& [word, copies] : invalid) {
+    std::string prefix = "\\x";
+    while (!taken.insert(EscapeInvalid(word, prefix)).second) prefix.insert(prefix.begin(), '\\');
+    for (std::string* copy : copies) *copy = EscapeInvalid(word, prefix);
+  }
+
+  const auto total = [&](Sighting WordCounter::*kind) {
+    Sighting first;
+    uint64_t count = 0;
+    for (const WordCounter* counter : counters) {
+      count += (counter->*kind).oddity.count;
+      if ((counter->*kind).piece < first.piece) first = counter->*kind;
+    }
+    first.oddity.count = count;
+    return first.oddity;
+  };
+  return {total(&WordCounter::escaped_), total(&WordCounter::overlong_)};
 }
 
 }  // namespace w2v

@@ -3,58 +3,59 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <span>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include <absl/container/flat_hash_map.h>
-
+#include "corpus/pieces.h"
+#include "corpus/token_table.h"
 #include "corpus/tokenizer.h"
 #include "w2v/corpus.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
 
-// One thread's count of the words in its parts of a text. It numbers words as it meets them, so
-// that each token is hashed only once: these local ids are later translated to the vocabulary's.
+// One thread's count of the words in its pieces of a text. It numbers the words of each token as it
+// first meets it, so that each token is hashed only once: these local ids are later translated to
+// the vocabulary's. A word that comes from several tokens has several ids.
 class WordCounter {
  public:
-  // The local id of a line break.
-  static constexpr WordId kLineBreak = 0;
+  explicit WordCounter(Tokenizer tokenizer);
 
-  explicit WordCounter(std::string_view text);
+  // Returns the local ids of the piece's words. `number` is its place in the text, and must rise.
+  std::vector<WordId> Scan(const Piece& piece, size_t number);
 
-  // Counts the words that start in bytes [begin, end), and returns their local ids.
-  std::vector<WordId> Scan(size_t begin, size_t end);
-
-  // By local id.
+  // By local id, after Finish. Line breaks are kLineBreakWord.
   const std::deque<std::string>& words() const { return words_; }
   const std::vector<uint64_t>& counts() const { return counts_; }
 
-  const EscapedWords& escaped() const { return escaped_; }
+  // Call it once all of a text is scanned. Gives each word with invalid bytes a valid spelling that
+  // no other word has.
+  static Oddities Finish(std::span<WordCounter* const> counters);
 
  private:
-  // A word of up to 15 bytes, and its length: comparing these follows no pointer.
-  using ShortWord = std::pair<uint64_t, uint64_t>;
+  struct Sighting {
+    Oddity oddity;
+    size_t piece = SIZE_MAX;
+  };
 
-  static ShortWord Pack(std::string_view word, size_t readable_bytes);
-  const WordId* Find(std::string_view word, size_t readable_bytes) const;
-  WordId Insert(std::string_view word);
-  void CountUnseen(std::string_view token);
-  void Count(WordId id);
+  TokenTable::Entry Learn(std::string_view token);
+  void TakeCounts();
+  void Note(Sighting& sighting, std::string_view token);
 
-  std::string_view text_;
   Tokenizer tokenizer_;
-  absl::flat_hash_map<ShortWord, WordId> short_ids_;
-  absl::flat_hash_map<std::string_view, WordId> long_ids_;  // Its keys point into `words_`.
+  TokenTable table_;
+  std::vector<TokenTable::Entry> unlisted_;  // Of tokens too long for the table.
   std::deque<std::string> words_;
   std::vector<uint64_t> counts_;
-  std::vector<WordId> scanned_;
-  EscapedWords escaped_;
-};
 
-// Adds `more` to `total`, keeping the earlier place.
-void Merge(const EscapedWords& more, EscapedWords& total);
+  const Piece* piece_ = nullptr;
+  size_t piece_number_ = 0;
+  std::vector<WordId> invalid_words_;
+  std::vector<WordId> words_with_backslashes_;
+  Sighting escaped_;
+  Sighting overlong_;
+};
 
 }  // namespace w2v

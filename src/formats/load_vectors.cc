@@ -2,10 +2,11 @@
 #include <cstring>
 #include <vector>
 
-#include "base/file.h"
+#include "base/documents.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "formats/checkpoint_file.h"
 #include "w2v/formats.h"
 
 namespace w2v {
@@ -147,9 +148,19 @@ absl::StatusOr<Embeddings> Parse(std::string_view bytes, const std::string& path
 }  // namespace
 
 absl::StatusOr<Embeddings> LoadVectors(const std::string& path, int threads) {
-  W2V_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(path));
-  W2V_RETURN_IF_ERROR(CheckPlainText(file.bytes(), path));
-  return WithThreads(threads, [&] { return Parse(file.bytes(), path); });
+  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
+  if (!IsCheckpoint(file.bytes))
+    return WithThreads(threads, [&] { return Parse(file.bytes, path); });
+  W2V_ASSIGN_OR_RETURN(const Checkpoint checkpoint, ParseCheckpoint(file.bytes, path));
+  return checkpoint.Vectors();
+}
+
+absl::StatusOr<Checkpoint> Checkpoint::LoadAny(const std::string& path, int threads) {
+  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
+  if (IsCheckpoint(file.bytes)) return ParseCheckpoint(file.bytes, path);
+  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings,
+                       WithThreads(threads, [&] { return Parse(file.bytes, path); }));
+  return FromVectors(embeddings);
 }
 
 }  // namespace w2v

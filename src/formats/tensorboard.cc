@@ -13,6 +13,7 @@
 
 #include "base/file.h"
 #include "base/status.h"
+#include "formats/binary.h"
 #include "w2v/formats.h"
 
 namespace w2v {
@@ -31,15 +32,10 @@ double Now() {
   return std::chrono::duration<double>(std::chrono::system_clock::now().time_since_epoch()).count();
 }
 
-template <class Number>
-std::string Bytes(Number number) {
-  return {reinterpret_cast<const char*>(&number), sizeof number};
-}
-
 std::string WithChecksum(const std::string& bytes) {
   boost::crc_optimal<32, 0x1EDC6F41, 0xFFFFFFFF, 0xFFFFFFFF, true, true> crc32c;
   crc32c.process_bytes(bytes.data(), bytes.size());
-  return bytes + Bytes<uint32_t>(std::rotr<uint32_t>(crc32c.checksum(), 15) + 0xA282EAD8);
+  return bytes + BytesOf<uint32_t>(std::rotr<uint32_t>(crc32c.checksum(), 15) + 0xA282EAD8);
 }
 
 // A record of an event, whose other fields `fill` adds.
@@ -49,12 +45,12 @@ std::string EventRecord(const Fill& fill) {
   protozero::pbf_writer writer(event);
   writer.add_double(kEventWallTime, Now());
   fill(writer);
-  return WithChecksum(Bytes<uint64_t>(event.size())) + WithChecksum(event);
+  return WithChecksum(BytesOf<uint64_t>(event.size())) + WithChecksum(event);
 }
 
 absl::Status WriteFile(const std::string& path, std::string_view text) {
   W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
-  return file.Write([&](const OutputFile::Sink& sink) { return sink(text); });
+  return file.Write(text);
 }
 
 }  // namespace
@@ -78,15 +74,18 @@ absl::StatusOr<TensorBoardLog> TensorBoardLog::Open(const std::string& folder) {
 
 absl::Status TensorBoardLog::Add(const Progress& progress) {
   const bool due = progress.fraction - last_fraction_ >= 1e-3 || progress.fraction == 1;
-  if (!due || std::isnan(progress.recent_loss)) return absl::OkStatus();
-  const double speed = static_cast<double>(progress.tokens) / progress.seconds;
+  if (!due && !progress.validation_loss) return absl::OkStatus();
+  if (std::isnan(progress.recent_loss) && !progress.validation_loss) return absl::OkStatus();
   last_fraction_ = progress.fraction;
   return events_->Write(EventRecord([&](protozero::pbf_writer& event) {
     event.add_uint64(kEventStep, progress.tokens);
     protozero::pbf_writer summary(event, kEventSummary);
-    for (const auto& [tag, number] : {std::pair{"loss", progress.recent_loss},
-                                      {"rate", progress.rate},
-                                      {"words_per_second", speed}}) {
+    for (const auto& [tag, number] :
+         {std::pair{"loss", progress.recent_loss},
+          {"rate", progress.rate},
+          {"words_per_second", progress.tokens_per_second},
+          {"validation_loss", progress.validation_loss.value_or(NAN)}}) {
+      if (std::isnan(number)) continue;
       protozero::pbf_writer value(summary, kSummaryValue);
       value.add_string(kValueTag, tag);
       value.add_float(kValueNumber, static_cast<float>(number));

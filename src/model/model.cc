@@ -1,12 +1,11 @@
 #include "model/model.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <cmath>
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "base/machine.h"
 #include "base/random.h"
 #include "base/status.h"
 
@@ -40,12 +39,11 @@ absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
   // Mapping too much would succeed, and the process would be killed later.
   const size_t needed =
       (shape.inputs + shape.outputs + shape.nodes) * layout.floats() * sizeof(float);
-  const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
-  if (needed > installed) {
+  if (const size_t usable = UsableMemory(); needed > usable) {
     return absl::ResourceExhaustedError(
-        fmt::format("{} words at -size {} need {} MB, and this machine has {} MB; lower -size or "
+        fmt::format("{} words at -size {} need {} MB, and there are {} MB; lower -size or "
                     "-max-vocab",
-                    shape.inputs, layout.size, needed >> 20, installed >> 20));
+                    shape.inputs, layout.size, needed >> 20, usable >> 20));
   }
 
   uint64_t stream = 0;
@@ -65,18 +63,6 @@ absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
   W2V_ASSIGN_OR_RETURN(Matrix outputs, make(shape.outputs, Side::kOutput));
   W2V_ASSIGN_OR_RETURN(Matrix nodes, make(shape.nodes, Side::kOutput));
   return Model{layout, std::move(inputs), std::move(outputs), std::move(nodes)};
-}
-
-absl::StatusOr<Matrix> Model::TakeVectors(std::span<const WordId> order) {
-  // Freed first, so that the copy does not raise the peak of memory.
-  outputs = Matrix();
-  nodes = Matrix();
-  W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(inputs.rows(), layout.size));
-  tbb::parallel_for(size_t{0}, inputs.rows(), [&](size_t row) {
-    std::ranges::copy(inputs[order.empty() ? row : order[row]].first(layout.size),
-                      vectors[row].begin());
-  });
-  return vectors;
 }
 
 }  // namespace w2v

@@ -2,14 +2,12 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <span>
 
 #include <absl/status/statusor.h>
 
 #include "model/row_layout.h"
 #include "w2v/matrix.h"
 #include "w2v/options.h"
-#include "w2v/vocabulary.h"
 
 namespace w2v {
 
@@ -21,15 +19,15 @@ struct Model {
     size_t inputs = 0;
     size_t outputs = 0;
     size_t nodes = 0;
+
+    bool operator==(const Shape&) const = default;
   };
 
   // Biases start at zero. Random values are keyed on the seed and the row.
   static absl::StatusOr<Model> Create(const Shape& shape, const RowLayout& layout,
                                       InitialValues initial, uint64_t seed);
 
-  // The word vectors, without biases or the optimizer's state. Row i comes from input order[i],
-  // or from input i if `order` is empty. Leaves the model unusable.
-  absl::StatusOr<Matrix> TakeVectors(std::span<const WordId> order);
+  Shape shape() const { return {inputs.rows(), outputs.rows(), nodes.rows()}; }
 
   RowLayout layout;
   Matrix inputs;

@@ -27,7 +27,13 @@ void Replica::Tick() {
 }
 
 void Replica::MergeAll() {
-  for (size_t row = 0; row < hot_rows_; ++row) Merge(row);
+  for (size_t row = 0; row < hot_rows_; ++row) {
+    Merge(row);
+    if (layout_.optimizer != Optimizer::kAdam) continue;
+    // Any one worker's recent means will do for the next to start from.
+    const size_t state = row * copies_.stride() + layout_.padded_width();
+    std::copy_n(starts_[kOwn] + state, layout_.state_floats(), starts_[kShared] + state);
+  }
 }
 
 void Replica::Merge(size_t row) {

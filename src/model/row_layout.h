@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <vector>
 
+#include "base/chunking.h"
 #include "kernel/kernels.h"
 #include "w2v/matrix.h"
 #include "w2v/options.h"
@@ -19,11 +21,27 @@ struct RowLayout {
   size_t biases = 0;
   Optimizer optimizer = Optimizer::kSgd;
 
+  bool operator==(const RowLayout&) const = default;
+
   // The columns that dot products cover.
   size_t width() const { return size + biases; }
   size_t padded_width() const { return Matrix::StrideFor(width()); }
   size_t state_floats() const { return StateFloats(optimizer, padded_width()); }
   size_t floats() const { return padded_width() + state_floats(); }
+
+  // The runs of a row that hold numbers, and not padding.
+  std::vector<Chunking::Range> Parts() const {
+    std::vector<Chunking::Range> parts;
+    const size_t vectors = optimizer == Optimizer::kSgd       ? 1
+                           : optimizer == Optimizer::kAdagrad ? 2
+                                                              : 3;
+    for (size_t begin = 0; parts.size() < vectors; begin += padded_width()) {
+      parts.push_back({begin, begin + width()});
+    }
+    if (optimizer == Optimizer::kAdam)
+      parts.push_back({3 * padded_width(), 3 * padded_width() + 2});
+    return parts;
+  }
 
   // Either column may be past the width, and then does not exist.
   size_t BiasColumn(Side side) const { return side == Side::kOutput ? size : size + 1; }

@@ -25,7 +25,7 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
   for (size_t i = 0; const WordId word : WordsFrom(passage, position)) {
     float* row = inputs_.Row(word);
     tile_.inputs[i] = row;
-    tile_.input_steps[i++] = updater_.StepsOf(row, Side::kInput);
+    tile_.input_steps[i++] = StepsOf(word, row);
   }
   for (const WordId word : WordsFrom(passage, position + kLookAhead))
     tile_.AddUpcoming(inputs_.Row(word));
@@ -56,8 +56,9 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
 
   updater_.kernels().gather(means, context_, updater_.width(), shares_.data());
   for (const auto& loss : losses) loss->Train(tile_, {centres, own_centre.data(), upcoming});
+  if (!updater_.learning()) return predictions;
   // As in word2vec.c, each word of the window gets the mean's whole step, not its share of it.
-  for (float*& row : context_) row = updater_.StepsOf(row, Side::kInput);
+  for (size_t j = 0; float*& row : context_) row = StepsOf(context_words_[j++], row);
   updater_.kernels().scatter(steps, context_, updater_.width(), members_.data());
   return predictions;
 }
@@ -68,6 +69,7 @@ GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
   GroupValues lifts{};
   for (float& lift : lifts) lift = kUnderOne * random.Unit();
   context_.resize(band.words.size());
+  context_words_.resize(band.words.size());
   members_.resize(band.words.size());
   GroupValues counts{};
   size_t used = 0;
@@ -77,6 +79,7 @@ GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
       members[i] = static_cast<float>(static_cast<int>(members[i] + lifts[i]));
       counts[i] += members[i];
     }
+    context_words_[used] = band.words[j];
     context_[used] = inputs_.Row(band.words[j]);
     members_[used] = members;
     used += static_cast<size_t>((members[0] + members[1]) + (members[2] + members[3]) > 0);

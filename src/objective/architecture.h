@@ -17,8 +17,10 @@ namespace w2v {
 // Decides which vectors predict which words.
 class Architecture {
  public:
-  Architecture(const Replica& inputs, Window window, Updater& updater)
-      : inputs_(inputs), window_(std::move(window)), updater_(updater) {}
+  // The words marked in `frozen`, unless it is null, keep their input vectors.
+  Architecture(const Replica& inputs, Window window, Updater& updater,
+               const std::vector<bool>* frozen = nullptr)
+      : inputs_(inputs), window_(std::move(window)), updater_(updater), frozen_(frozen) {}
   virtual ~Architecture() = default;
 
   // Trains the group of centres that starts at `position`. Returns the predictions' total weight.
@@ -26,10 +28,20 @@ class Architecture {
                       const Losses& losses) = 0;
 
  protected:
+  // Where the steps of a word's input row go.
+  float* StepsOf(WordId word, float* row) {
+    if (frozen_ != nullptr && (*frozen_)[word]) return discarded_[0].data();
+    return updater_.StepsOf(row, Side::kInput);
+  }
+
   const Replica& inputs_;
   Window window_;
   Updater& updater_;
   Tile tile_;
+
+ private:
+  const std::vector<bool>* frozen_;
+  Matrix discarded_ = Matrix::Zeros(1, updater_.width()).value();
 };
 
 // A word's input vector predicts each word of its window. The loss is a sum over pairs, so
@@ -57,6 +69,7 @@ class Cbow : public Architecture {
 
   // The group's means, then their steps.
   Matrix scratch_ = Matrix::Zeros(2 * kGroup, updater_.width()).value();
+  std::vector<WordId> context_words_;
   std::vector<float*> context_;
   std::vector<GroupValues> members_;  // 1 where a word is in a centre's window, else 0.
   std::vector<GroupValues> shares_;   // The same, divided by the words in the window.

@@ -17,9 +17,11 @@ constexpr auto kWeights = [] {
 
 }  // namespace
 
-MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2)
+MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2,
+                       const std::vector<bool>* frozen)
     : labels_(labels),
       model_(model),
+      frozen_(frozen),
       zeros_per_one_(static_cast<float>(zeros_per_one)),
       penalty_(static_cast<float>(l2 * std::sqrt(static_cast<double>(labels.ones()) /
                                                  static_cast<double>(model.inputs.rows())))),
@@ -56,8 +58,13 @@ bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   const size_t first = group_ * kGroup;
   if (first >= model_.outputs.rows()) {
     for (size_t member = 0; member < last_one_.size(); ++member) {
-      float* word = model_.inputs[labels_.WordOf(batch_, member)].data();
-      Move(Side::kInput, word, word_steps_[member].data(), penalty_, rate_);
+      const size_t word = labels_.WordOf(batch_, member);
+      float* const row = model_.inputs[word].data();
+      Move(Side::kInput, row, word_steps_[member].data(), penalty_, rate_);
+      // Its bias may still learn.
+      if (frozen_ != nullptr && (*frozen_)[word]) {
+        std::copy_n(words_[member].data(), model_.layout.size, row);
+      }
     }
     return false;
   }

@@ -28,8 +28,9 @@ class MultiLabel {
 
   // `zeros_per_one` sets n; 0 visits every word. An epoch's loss gains half the squares of all
   // vectors, times `l2`, times the root of a word's mean number of ones: the scale of chance
-  // patterns.
-  MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2);
+  // patterns. The words marked in `frozen`, unless it is null, keep their vectors.
+  MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2,
+             const std::vector<bool>* frozen = nullptr);
 
   // Starts biases where they give each cell the chance that its word's and label's totals suggest.
   static void StartBiases(const LabelMatrix& labels, Model& model);
@@ -49,6 +50,7 @@ class MultiLabel {
 
   const LabelMatrix& labels_;
   Model& model_;
+  const std::vector<bool>* frozen_;
   float zeros_per_one_;
   float penalty_;
   Kernels kernels_ = BestKernels();

@@ -41,6 +41,9 @@ class Updater {
   // While this is not null, each tile's loss is added to it.
   void set_measured(double* loss) { measured_ = loss; }
   bool measuring() const { return measured_ != nullptr; }
+  bool learning() const { return learning_; }
+  // From now on, tiles are only measured.
+  void StopLearning() { learning_ = false; }
 
   // Where a row's steps go.
   float* StepsOf(float* row, Side side) { return batched_ ? SumFor(row, side) : row; }
@@ -49,9 +52,9 @@ class Updater {
   // their StepsOf looked up; the caller has set the others'.
   void Train(Tile& tile, size_t unknown = Tile::kMaxOutputs) {
     if (measuring()) *measured_ += kernels_.loss(tile, width());
-    if (batched_) {
+    if (learning_ && batched_) {
       Accumulate(tile, unknown);
-    } else {
+    } else if (learning_) {
       kernels_.train(tile, width(), rate_);
     }
     tile.output_count = tile.upcoming_count = 0;
@@ -88,6 +91,7 @@ class Updater {
 
   RowLayout layout_;
   bool batched_;
+  bool learning_ = true;
   Kernels kernels_ = BestKernels();
   float rate_ = 0;
   double* measured_ = nullptr;

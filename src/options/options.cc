@@ -9,6 +9,7 @@ namespace w2v {
 namespace {
 
 // In the order of the enumerations.
+constexpr std::array kTokenizers = {"spaces", "words"};
 constexpr std::array kLosses = {"ns", "nce", "hs", "multilabel"};
 constexpr std::array kOptimizers = {"sgd", "adagrad", "adam"};
 constexpr std::array kNoises = {"unigram", "log-uniform"};
@@ -54,6 +55,9 @@ absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
             "-prune-threshold and -prune-top need a -prune score: count, pmi or tfidf"},
            {(options.prune == Prune::kCount || options.prune == Prune::kTfIdf) && !has_cut,
             "-prune count and -prune tfidf need -prune-threshold or -prune-top"},
+           {multilabel && !options.validate.empty(),
+            "-loss multilabel takes its labels from the whole corpus, so no other text can "
+            "-validate it"},
            {recipe.first_rate == 0, "-alpha 0 would train nothing; raise it"}}) {
     if (present) return absl::InvalidArgumentError(reason);
   }
@@ -67,16 +71,29 @@ absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
 }  // namespace
 
 Option ThreadsOption(int64_t& threads) {
-  return {"threads", &threads, "threads, up to one for each core this process may use; 0 takes all",
-          0, 65536};
+  return {"threads",
+          &threads,
+          "threads, up to one for each core this process may use; 0 takes all",
+          0,
+          65536,
+          {},
+          Scope::kProcess};
 }
 
 OptionTable TrainingOptions(Options& options) {
   return {
-      {.name = "train",
-       .value = &options.input,
-       .help = "UTF-8 text, split into words at white space; - is standard input",
-       .alias = "input"},
+      {.name = "input",
+       .value = &options.inputs,
+       .help = "text files, compressed or not; archives; folders; - for standard input",
+       .alias = "train",
+       .scope = Scope::kProcess},
+      {.name = "encoding",
+       .value = &options.encoding,
+       .help = "of the text; by default UTF-8, or what a byte-order mark says",
+       .scope = Scope::kProcess,
+       .expects = "a name such as latin1 or shift_jis"},
+      {"tokenize", Choose(options.tokenize, kTokenizers),
+       "split at white space, or find the words of prose and fold their case"},
       {"cbow", &options.cbow, "1 trains CBOW, 0 skip-gram"},
       {"size", &options.size, "numbers in each vector", 1, 65536},
       {"window", &options.window, "how far away a context word can be", 1, 10000},
@@ -99,11 +116,18 @@ OptionTable TrainingOptions(Options& options) {
       {"batch-size", &options.batch_size, "pairs in an optimizer's step; by default 128 *", 1,
        1 << 24},
       {"batch-loss", Choose(options.batch_loss, kBatchLosses), "how a batch's losses are combined"},
-      {"max-steps", &options.max_steps, "stop after this many batches; 0 runs all epochs"},
+      Option{"max-steps", &options.max_steps, "stop after this many batches; 0 runs all epochs"}.In(
+          Scope::kRun),
+      {"shuffle", &options.shuffle, "1 visits the text's chunks in a new order in each epoch"},
+      Option{"freeze", &options.freeze, "1 holds the vectors from -init fixed"}.In(Scope::kRun),
+      Option{"validate", &options.validate,
+             "held-out text, whose loss is reported after each epoch"}
+          .In(Scope::kProcess),
       {"initial", Choose(options.initial, kInitialValues),
        "start as gensim does, or as TensorFlow's tutorial"},
-      {"labels", &options.labels,
-       "multilabel: a tag for each token of the corpus, to predict instead"},
+      Option{"labels", &options.labels,
+             "multilabel: a tag for each token of the corpus, to predict instead"}
+          .In(Scope::kProcess),
       {"bias", &options.bias, "multilabel: 1 learns a bias for each word and each label"},
       {"l2", &options.l2, "multilabel: strength of the penalty on long vectors; by default 1", 0,
        1000},
@@ -114,11 +138,16 @@ OptionTable TrainingOptions(Options& options) {
       {"prune-top", &options.prune_top,
        "keep this many of each word's best neighbours; 0 keeps all"},
       {"min-count", &options.min_count, "drop words that occur less often than this"},
-      {"max-vocab", &options.max_vocab, "keep this many of the most frequent words; 0 keeps all"},
-      {"read-vocab", &options.read_vocab, "take the words and their counts from this file"},
+      Option{"max-vocab", &options.max_vocab,
+             "keep this many of the most frequent words; 0 keeps all"}
+          .In(Scope::kRun),
+      Option{"read-vocab", &options.read_vocab, "take the words and their counts from this file"}
+          .In(Scope::kProcess),
       {"seed", &options.seed, "with one thread, the same seed gives the same vectors"},
       ThreadsOption(options.threads),
-      {"temp-dir", &options.temp_dir, "folder for scratch data; by default $TMPDIR, else /var/tmp"},
+      Option{"temp-dir", &options.temp_dir,
+             "folder for scratch data; by default $TMPDIR if on disk, else /var/tmp"}
+          .In(Scope::kProcess),
   };
 }
 
@@ -131,5 +160,12 @@ absl::Status Validate(const Options& options) {
 const char* Name(Loss loss) { return kLosses[static_cast<size_t>(loss)]; }
 
 const char* Name(Optimizer optimizer) { return kOptimizers[static_cast<size_t>(optimizer)]; }
+
+std::string DescribeInputs(const Options& options) {
+  const std::vector<std::string>& inputs = options.inputs;
+  if (inputs.empty()) return "the sentences";
+  return inputs.size() == 1 ? inputs[0]
+                            : fmt::format("{} and {} more", inputs[0], inputs.size() - 1);
+}
 
 }  // namespace w2v

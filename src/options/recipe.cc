@@ -1,6 +1,6 @@
 #include <array>
 
-#include "base/cores.h"
+#include "base/machine.h"
 #include "w2v/options.h"
 
 namespace w2v {

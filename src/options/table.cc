@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -12,6 +13,10 @@ namespace {
 bool Parse(std::string_view text, std::string& value) {
   value = text;
   return !text.empty();
+}
+
+bool Parse(std::string_view text, std::vector<std::string>& values) {
+  return Parse(text, values.emplace_back());
 }
 
 bool Parse(std::string_view text, bool& value) {
@@ -38,8 +43,27 @@ bool Parse(std::string_view text, std::optional<Value>& value) {
 }
 
 std::optional<double> AsNumber(const std::string& /*value*/) { return std::nullopt; }
+std::optional<double> AsNumber(const std::vector<std::string>& /*value*/) { return std::nullopt; }
 std::optional<double> AsNumber(const Choice& /*value*/) { return std::nullopt; }
 std::optional<double> AsNumber(std::optional<double> value) { return value; }
+
+using Texts = std::vector<std::string>;
+
+Texts Spell(const Texts& values) { return values; }
+Texts Spell(const std::string& value) { return value.empty() ? Texts() : Texts{value}; }
+Texts Spell(bool value) { return {value ? "1" : "0"}; }
+Texts Spell(int64_t value) { return {fmt::to_string(value)}; }
+Texts Spell(double value) { return {fmt::format("{}", value)}; }
+
+Texts Spell(const Choice& choice) {
+  const std::optional<size_t> index = choice.get();
+  return index ? Texts{choice.names[*index]} : Texts();
+}
+
+template <class Value>
+Texts Spell(const std::optional<Value>& value) {
+  return value ? Spell(*value) : Texts();
+}
 
 template <class... Values>
 bool HoldsOneOf(const Option& option) {
@@ -62,14 +86,8 @@ absl::Status Option::CheckRange() const {
   return Invalid("-{} takes {}, not '{}'", name, Expectation(), *number);
 }
 
-std::string Option::ValueText() const {
-  if (const auto* choice = std::get_if<std::shared_ptr<Choice>>(&value)) {
-    const std::optional<size_t> index = (*choice)->get();
-    return index ? (*choice)->names[*index] : "";
-  }
-  if (HoldsOneOf<std::string>(*this)) return *std::get<std::string*>(value);
-  const auto number = std::visit([](const auto& held) { return AsNumber(*held); }, value);
-  return number ? fmt::format("{}", *number) : "";
+std::vector<std::string> Option::Texts() const {
+  return std::visit([](const auto& held) { return Spell(*held); }, value);
 }
 
 std::string Option::Expectation() const {
@@ -77,12 +95,31 @@ std::string Option::Expectation() const {
     const auto names = (*choice)->names;
     return fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
   }
-  if (HoldsOneOf<std::string>(*this)) return "a path";
+  if (!expects.empty()) return std::string(expects);
+  if (is_path()) return is_list() ? "one or more paths" : "a path";
   if (HoldsOneOf<bool, std::optional<bool>>(*this)) return "0 or 1";
   const char* kind =
       HoldsOneOf<int64_t, std::optional<int64_t>>(*this) ? "a whole number" : "a number";
   return std::isinf(max) ? fmt::format("{} from {} up", kind, min)
                          : fmt::format("{} from {} to {}", kind, min, max);
+}
+
+const Option* FindOption(std::string_view name, const OptionTable& table) {
+  const auto found = std::ranges::find_if(table, [&](const Option& option) {
+    return option.name == name || (!name.empty() && option.alias == name);
+  });
+  return found == table.end() ? nullptr : &*found;
+}
+
+absl::Status Apply(const Settings& settings, const OptionTable& table) {
+  std::set<const Option*> begun;
+  for (const auto& [name, text] : settings) {
+    const Option* option = FindOption(name, table);
+    if (option == nullptr) return Invalid("unknown flag -{}", name);
+    if (option->is_list() && begun.insert(option).second) std::get<Texts*>(option->value)->clear();
+    W2V_RETURN_IF_ERROR(option->Set(text));
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace w2v

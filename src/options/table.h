@@ -40,27 +40,52 @@ std::shared_ptr<Choice> Choose(std::optional<Enum>& value, std::span<const char*
       Choice{names, get, [&value](size_t index) { value = static_cast<Enum>(index); }});
 }
 
+// What becomes of a setting when a run goes on from a checkpoint.
+enum class Scope {
+  kModel,    // A resumed run cannot change it, and a run on new text inherits it.
+  kRun,      // A resumed run cannot change it.
+  kProcess,  // A resumed run may change it.
+};
+
 // One setting, tied to the variable that holds it. Parsing, help and validation all read this.
 struct Option {
   std::string_view name;
-  std::variant<std::string*, bool*, int64_t*, double*, std::optional<bool>*,
-               std::optional<int64_t>*, std::optional<double>*, std::shared_ptr<Choice>>
+  std::variant<std::string*, std::vector<std::string>*, bool*, int64_t*, double*,
+               std::optional<bool>*, std::optional<int64_t>*, std::optional<double>*,
+               std::shared_ptr<Choice>>
       value;
   std::string_view help;
   double min = 0;
   double max = std::numeric_limits<double>::infinity();
   std::string_view alias = {};
+  Scope scope = Scope::kModel;
+  std::string_view expects = {};  // For a string that is not a path.
 
-  // Parses and range-checks `text`.
+  Option In(Scope other) && {
+    scope = other;
+    return std::move(*this);
+  }
+
+  bool is_list() const { return std::holds_alternative<std::vector<std::string>*>(value); }
+  bool is_path() const {
+    return is_list() || (std::holds_alternative<std::string*>(value) && expects.empty());
+  }
+
+  // Parses and range-checks `text`. A list gets one more item.
   absl::Status Set(std::string_view text) const;
   absl::Status CheckRange() const;
-  // Empty if there is no value.
-  std::string ValueText() const;
+  // What Set would take to give the present value. Empty if there is none.
+  std::vector<std::string> Texts() const;
   // What Set takes, such as "a whole number from 1 to 10".
   std::string Expectation() const;
 };
 
 using OptionTable = std::vector<Option>;
+
+// By name or alias. Null if there is none.
+const Option* FindOption(std::string_view name, const OptionTable& table);
+// A list that is given replaces the one that was there.
+absl::Status Apply(const Settings& settings, const OptionTable& table);
 
 OptionTable TrainingOptions(Options& options);
 Option ThreadsOption(int64_t& threads);

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/file.h"
+#include "base/documents.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "w2v/evaluate.h"
@@ -74,10 +74,9 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
 }  // namespace
 
 absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path) {
-  W2V_ASSIGN_OR_RETURN(const MappedFile file, MappedFile::Open(path));
-  W2V_RETURN_IF_ERROR(CheckPlainText(file.bytes(), path));
+  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
   std::vector<Line> lines;
-  LineReader reader(file.bytes());
+  LineReader reader(file.bytes);
   while (const auto text = reader.Next()) {
     const size_t first = text->find_first_not_of(" \t\",;");
     if (first == std::string_view::npos || (*text)[first] == '#' || (*text)[first] == ':') continue;

@@ -6,13 +6,17 @@
 
 namespace w2v {
 
-NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, Noise kind, double exponent)
-    : slots_(words.size()) {
+NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, Noise kind,
+                                     double exponent) {
+  // The words that never occur come last.
+  while (kind == Noise::kUnigram && words.size() > 1 && words.back().count == 0) {
+    words = words.first(words.size() - 1);
+  }
+  slots_.resize(words.size());
   std::vector<double> mass;
   mass.reserve(words.size());
   for (const WordCount& word : words) {
-    // Ids that never occur count as once, so that every logarithm is finite.
-    const auto count = static_cast<double>(std::max<uint64_t>(1, word.count));
+    const auto count = static_cast<double>(word.count);
     const auto rank = static_cast<double>(mass.size());
     mass.push_back(kind == Noise::kUnigram ? std::pow(count, exponent)
                                            : std::log1p(1 / (rank + 1)));

@@ -5,14 +5,58 @@
 #include <utility>
 
 #include "base/status.h"
+#include "train/chunk_order.h"
 
 namespace w2v {
 
-Coordinator::Coordinator(const Chunking& work, const Options& options)
+Coordinator::Coordinator(const Chunking& work, const Options& options, const Place& start)
     : work_(work),
       recipe_(options),
       max_steps_(options.max_steps),
-      chunks_(recipe_.epochs * work.chunks()) {}
+      shuffle_seed_(options.shuffle ? std::optional(options.seed) : std::nullopt),
+      chunks_(recipe_.epochs * work.chunks()),
+      leg_end_(chunks_),
+      claimed_(std::min(start.chunks, chunks_)),
+      finished_(claimed_),
+      trained_items_(start.trained_items),
+      reported_epochs_(static_cast<int64_t>(claimed_ / work.chunks())),
+      reported_trained_items_(start.trained_items),
+      fraction_at_start_(start.fraction),
+      steps_(start.steps) {
+  EpochTotals& totals = open_epochs_[reported_epochs_];
+  for (uint64_t place = reported_epochs_ * work.chunks(); place < claimed_; ++place) {
+    const auto [begin, end] = work_[ChunkAt(place)];
+    ++totals.chunks;
+    totals.items += end - begin;
+  }
+  items_at_start_ = reported_epochs_ * work.items + totals.items;
+}
+
+void Coordinator::StartLeg(Leg leg) {
+  const std::scoped_lock lock(mutex_);
+  const uint64_t epoch_end = (claimed_ / work_.chunks() + 1) * work_.chunks();
+  leg_end_ = leg == kToEpochEnd ? std::min(epoch_end, chunks_) : chunks_;
+}
+
+void Coordinator::EndLeg() {
+  const std::scoped_lock lock(mutex_);
+  leg_end_ = claimed_;
+}
+
+Place Coordinator::place() {
+  const std::scoped_lock lock(mutex_);
+  const uint64_t items =
+      claimed_ / work_.chunks() * work_.items + work_[claimed_ % work_.chunks()].begin;
+  const double unfinished = std::min(FractionOrSteps(items), std::nextafter(1.0, 0.0));
+  return {claimed_, steps_, trained_items_, claimed_ == chunks_ ? 1 : unfinished};
+}
+
+size_t Coordinator::ChunkAt(uint64_t place) {
+  const size_t index = place % work_.chunks();
+  if (!shuffle_seed_) return index;
+  if (index == 0) order_ = ShuffledChunks(work_.chunks(), *shuffle_seed_, place / work_.chunks());
+  return order_[index];
+}
 
 double Coordinator::Fraction(uint64_t items) const {
   return static_cast<double>(items) / static_cast<double>(recipe_.epochs) /
@@ -23,21 +67,26 @@ double Coordinator::Rate(uint64_t items) const {
   return std::lerp(recipe_.first_rate, recipe_.last_rate, Fraction(items));
 }
 
+double Coordinator::FractionOrSteps(uint64_t items) const {
+  if (max_steps_ == 0) return Fraction(items);
+  return std::clamp(static_cast<double>(steps_) / static_cast<double>(max_steps_), Fraction(items),
+                    1.0);
+}
+
 std::optional<Assignment> Coordinator::Claim() {
   const std::scoped_lock lock(mutex_);
-  if (!status_.ok() || claimed_ == chunks_) return std::nullopt;
+  if (!status_.ok() || claimed_ == leg_end_) return std::nullopt;
   const uint64_t epoch = claimed_ / work_.chunks();
-  const size_t index = claimed_++ % work_.chunks();
-  const auto [begin, end] = work_[index];
+  const auto [begin, end] = work_[claimed_ % work_.chunks()];
   return Assignment{.epoch = static_cast<int64_t>(epoch),
-                    .chunk = index,
+                    .chunk = ChunkAt(claimed_++),
                     .rate = static_cast<float>(Rate(epoch * work_.items + (begin + end) / 2))};
 }
 
 bool Coordinator::ClaimLimitedStep() {
   if (steps_++ < max_steps_) return true;
   const std::scoped_lock lock(mutex_);
-  chunks_ = claimed_;
+  chunks_ = leg_end_ = claimed_;
   return false;
 }
 
@@ -53,7 +102,8 @@ void Coordinator::Finish(const Assignment& assignment, const ChunkResult& result
   totals.trained_items += result.trained_items;
   totals.loss += result.loss;
   totals.unreported_loss += result.loss;
-  if (EpochIsDone()) changed_.notify_one();
+  trained_items_ += result.trained_items;
+  if (++finished_ == leg_end_ || EpochIsDone()) changed_.notify_one();
 }
 
 void Coordinator::Stop(const absl::Status& reason) {
@@ -65,8 +115,12 @@ void Coordinator::Stop(const absl::Status& reason) {
 absl::Status Coordinator::Supervise(const ProgressCallback& on_progress) {
   constexpr std::chrono::milliseconds kInterval(100);
   std::unique_lock lock(mutex_);
-  while (reported_epochs_ * work_.chunks() < chunks_) {
-    changed_.wait_for(lock, kInterval, [&] { return !status_.ok() || EpochIsDone(); });
+  const auto has_last_report = [&] {
+    return reported_epochs_ * work_.chunks() < chunks_ && EpochIsDone();
+  };
+  while (status_.ok() && (finished_ < leg_end_ || has_last_report())) {
+    changed_.wait_for(lock, kInterval,
+                      [&] { return !status_.ok() || finished_ == leg_end_ || EpochIsDone(); });
     if (!status_.ok()) break;
     const Progress progress = TakeReport();
     if (!on_progress) continue;
@@ -87,20 +141,21 @@ bool Coordinator::EpochIsDone() {
 Progress Coordinator::TakeReport() {
   EpochTotals& totals = open_epochs_[reported_epochs_];
   const uint64_t items = reported_epochs_ * work_.items + totals.items;
-  const double steps_fraction =
-      max_steps_ == 0
-          ? 0
-          : std::min(1.0, static_cast<double>(steps_) / static_cast<double>(max_steps_));
+  const double fraction = FractionOrSteps(items);
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
   const Progress progress{
       .epoch = reported_epochs_ + 1,
       .ends_epoch = EpochIsDone(),
-      .fraction = std::max(Fraction(items), steps_fraction),
+      .fraction = fraction,
       .tokens = items,
       .trained_tokens = reported_trained_items_ + totals.trained_items,
       .loss = totals.loss.Mean(),
       .recent_loss = std::exchange(totals.unreported_loss, {}).Mean(),
       .rate = Rate(items),
-      .seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count()};
+      .seconds = elapsed.count(),
+      .tokens_per_second = static_cast<double>(items - items_at_start_) / elapsed.count(),
+      .seconds_left =
+          elapsed.count() * (1 - fraction) / std::max(0.0, fraction - fraction_at_start_)};
   if (progress.ends_epoch) {
     open_epochs_.erase(reported_epochs_++);
     reported_trained_items_ = progress.trained_tokens;

@@ -8,10 +8,12 @@
 #include <map>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include <absl/status/status.h>
 
 #include "base/chunking.h"
+#include "model/state.h"
 #include "objective/updater.h"
 #include "w2v/options.h"
 #include "w2v/train.h"
@@ -31,13 +33,22 @@ struct ChunkResult {
 };
 
 // Owns the order of the work, the learning rate and the progress report. Workers call Claim and
-// Finish once for each chunk, while one thread stays in Supervise.
+// Finish once for each chunk, while one thread stays in Supervise. A run is one or more legs,
+// between which no worker runs.
 class Coordinator {
  public:
-  // `work` is one epoch's.
-  Coordinator(const Chunking& work, const Options& options);
+  enum Leg { kToEpochEnd, kToRunEnd };
 
-  // Empty when the run is over.
+  // `work` is one epoch's. The first leg is open, to the end of the run.
+  Coordinator(const Chunking& work, const Options& options, const Place& start = {});
+
+  void StartLeg(Leg leg);
+  // The leg ends with the chunks in hand.
+  void EndLeg();
+  // Counts the chunks in hand as done.
+  Place place();
+
+  // Empty when the leg is over.
   std::optional<Assignment> Claim();
   // Whether -max-steps allows one more batch. If not, the run ends with the chunks in hand.
   bool ClaimStep() { return max_steps_ == 0 || ClaimLimitedStep(); }
@@ -45,7 +56,7 @@ class Coordinator {
   // Ends the run early; Supervise returns `reason`.
   void Stop(const absl::Status& reason);
 
-  // Reports progress until every chunk is finished or the run is stopped.
+  // Reports progress until every chunk of the leg is finished or the run is stopped.
   absl::Status Supervise(const ProgressCallback& on_progress);
 
   absl::Status Diverged() const;
@@ -60,9 +71,12 @@ class Coordinator {
   };
 
   bool ClaimLimitedStep();
+  // The chunk that comes at a place in the run. Ask for those of an epoch in turn.
+  size_t ChunkAt(uint64_t place);
   // After so many items of the run.
   double Fraction(uint64_t items) const;
   double Rate(uint64_t items) const;
+  double FractionOrSteps(uint64_t items) const;
   // These two are about the earliest epoch that has not had its last report.
   bool EpochIsDone();
   Progress TakeReport();
@@ -70,17 +84,24 @@ class Coordinator {
   const Chunking work_;
   const Recipe recipe_;
   const uint64_t max_steps_;
+  const std::optional<uint64_t> shuffle_seed_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   std::mutex mutex_;
   std::condition_variable changed_;
   uint64_t chunks_;  // In the whole run.
-  uint64_t claimed_ = 0;
+  uint64_t leg_end_;
+  uint64_t claimed_;
+  uint64_t finished_;
+  uint64_t trained_items_;
+  std::vector<size_t> order_;  // Of the epoch that is being claimed.
   absl::Status status_;
   std::map<int64_t, EpochTotals> open_epochs_;  // Epochs overlap at their ends.
-  int64_t reported_epochs_ = 0;
-  uint64_t reported_trained_items_ = 0;
-  std::atomic<uint64_t> steps_ = 0;
+  int64_t reported_epochs_;
+  uint64_t reported_trained_items_;
+  uint64_t items_at_start_ = 0;
+  double fraction_at_start_;
+  std::atomic<uint64_t> steps_;
 };
 
 }  // namespace w2v

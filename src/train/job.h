@@ -2,14 +2,14 @@
 
 #include <cstddef>
 #include <memory>
+#include <vector>
 
 #include <absl/status/statusor.h>
 
-#include "model/model.h"
+#include "model/state.h"
 #include "train/coordinator.h"
 #include "train/worker.h"
 #include "w2v/corpus.h"
-#include "w2v/embeddings.h"
 #include "w2v/options.h"
 
 namespace w2v {
@@ -17,34 +17,45 @@ namespace w2v {
 // What the workers of one run share.
 class Job {
  public:
-  static absl::StatusOr<std::unique_ptr<Job>> Create(const Corpus& corpus, const Options& options,
-                                                     size_t workers);
+  struct Setup {
+    Corpus corpus;
+    Options options;
+    size_t workers;
+    Checkpoint state;
+  };
+
+  // Goes on from wherever the state is.
+  static absl::StatusOr<std::unique_ptr<Job>> Create(const Setup& setup);
   virtual ~Job() = default;
 
+  // For a new run: sets the biases to what the counts suggest.
+  virtual void StartBiases() = 0;
   // Call it on the thread that will run the worker, so that its memory is near that core.
   virtual std::unique_ptr<Worker> MakeWorker() = 0;
-  // Once every worker has ended.
-  absl::StatusOr<Embeddings> TakeEmbeddings();
+  // The mean loss on another text with the same vocabulary.
+  virtual absl::StatusOr<double> Measure(const Corpus& text) = 0;
+
+  // By word. Null if none is frozen.
+  const std::vector<bool>* frozen() const { return frozen_.empty() ? nullptr : &frozen_; }
 
   const Corpus corpus;
   const Options options;
   const Recipe recipe;
-  Model model;
+  const size_t workers;
+  const Checkpoint state;
+  Model& model;
   Coordinator coordinator;
 
  protected:
-  Job(Corpus corpus, const Options& options, Model model, const Chunking& work)
-      : corpus(std::move(corpus)),
-        options(options),
-        recipe(options),
-        model(std::move(model)),
-        coordinator(work, options) {}
+  Job(const Setup& setup, const Chunking& work);
+
+ private:
+  std::vector<bool> frozen_;
 };
 
 // For the losses that slide a window over the text.
-absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Corpus& corpus, const Options& options,
-                                                 size_t workers);
+absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Job::Setup& setup);
 // For the multi-label loss, whose examples are the words.
-absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Corpus& corpus, const Options& options);
+absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Job::Setup& setup);
 
 }  // namespace w2v

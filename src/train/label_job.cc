@@ -15,7 +15,7 @@ class LabelWorker : public Worker {
       : Worker(job.coordinator, job.options.seed),
         job_(job),
         labels_(labels),
-        loss_(labels, job.model, job.recipe.negative, job.recipe.l2) {}
+        loss_(labels, job.model, job.recipe.negative, job.recipe.l2, job.frozen()) {}
 
  private:
   void Begin(const Assignment& assignment) override {
@@ -37,9 +37,18 @@ class LabelWorker : public Worker {
 
 class LabelJob : public Job {
  public:
-  LabelJob(const Corpus& corpus, const Options& options, Model model, const Chunking& work,
-           LabelMatrix labels)
-      : Job(corpus, options, std::move(model), work), labels_(std::move(labels)) {}
+  LabelJob(const Setup& setup, const Chunking& work, LabelMatrix labels)
+      : Job(setup, work), labels_(std::move(labels)) {}
+
+  void StartBiases() override {
+    if (options.bias && options.initial == InitialValues::kSmall) {
+      MultiLabel::StartBiases(labels_, model);
+    }
+  }
+
+  absl::StatusOr<double> Measure(const Corpus& /*text*/) override {
+    return Invalid("-loss multilabel has no held-out loss");
+  }
 
   std::unique_ptr<Worker> MakeWorker() override {
     return std::make_unique<LabelWorker>(*this, labels_);
@@ -60,22 +69,16 @@ size_t BatchSize(const Recipe& recipe, size_t words) {
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Corpus& corpus, const Options& options) {
-  const Recipe recipe(options);
-  const Model::Shape shape{corpus.vocabulary().size(), CountLabels(corpus)};
-  const RowLayout layout{static_cast<size_t>(options.size), options.bias ? 2U : 0U,
-                         recipe.optimizer};
-  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, options.initial, options.seed));
-
+absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Job::Setup& setup) {
+  const auto& [corpus, options, workers, state] = setup;
+  const Model::Shape shape = state.contents().model.shape();
   LabelSets sets = CollectLabels(corpus, options);
   PruneLabels(options, shape.outputs, sets);
-  const Chunking work{shape.inputs, BatchSize(recipe, shape.inputs)};
+  const Chunking work{shape.inputs, BatchSize(Recipe(options), shape.inputs)};
   LabelMatrix labels(std::move(sets), shape.outputs, work.chunks());
   if (labels.ones() == 0)
     return Invalid("no word has a neighbour left to predict; lower -prune-threshold");
-  if (options.bias && options.initial == InitialValues::kSmall)
-    MultiLabel::StartBiases(labels, model);
-  return std::make_unique<LabelJob>(corpus, options, std::move(model), work, std::move(labels));
+  return std::make_unique<LabelJob>(setup, work, std::move(labels));
 }
 
 }  // namespace w2v

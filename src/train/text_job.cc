@@ -7,38 +7,22 @@
 
 #include "base/status.h"
 #include "corpus/contents.h"
+#include "train/crew.h"
 #include "train/text_worker.h"
 
 namespace w2v {
-namespace {
 
-// Predicting each word by its frequency alone is a far better start than an even guess.
-void StartBiases(const Vocabulary& vocabulary, Model& model) {
-  const auto total = static_cast<double>(vocabulary.total_count());
-  for (size_t word = 0; const WordCount& entry : vocabulary.entries()) {
-    const auto count = static_cast<double>(std::max<uint64_t>(1, entry.count));
-    model.outputs[word++][model.layout.BiasColumn(Side::kOutput)] =
-        static_cast<float>(std::log(count / total));
-  }
-}
-
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Corpus& corpus, const Options& options,
-                                                 size_t workers) {
-  const Recipe recipe(options);
+absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Job::Setup& setup) {
+  const Recipe recipe(setup.options);
   const bool nce = recipe.loss == Loss::kNce;
-  const size_t words = corpus.vocabulary().size();
-  if (recipe.tree && words == 1) return Invalid("Huffman softmax needs at least two words");
-  const Model::Shape shape{words, recipe.negative > 0 ? words : 0, recipe.tree ? words - 1 : 0};
-  const RowLayout layout{static_cast<size_t>(options.size), nce ? 1U : 0U, recipe.optimizer};
-  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, options.initial, options.seed));
-  if (nce && options.initial == InitialValues::kSmall) StartBiases(corpus.vocabulary(), model);
-
-  auto job = std::make_unique<TextJob>(corpus, options, std::move(model), workers);
+  if (recipe.tree && setup.corpus.vocabulary().size() == 1) {
+    return Invalid("Huffman softmax needs at least two words");
+  }
+  auto job = std::make_unique<TextJob>(setup);
   if (const size_t most = nce ? job->noise->MostDistinct() : job->noise_words;
       job->noise_words > most) {
-    if (options.negative) {
+    const Settings& defaults = setup.state.contents().defaults;
+    if (std::ranges::count(defaults, "negative", &Settings::value_type::first) == 0) {
       return Invalid(
           "-loss nce draws different noise words, and this vocabulary yields only {}; lower "
           "-negative",
@@ -49,17 +33,28 @@ absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Corpus& corpus, const Opt
   return job;
 }
 
-TextJob::TextJob(const Corpus& corpus, const Options& options, Model model, size_t workers)
-    : Job(corpus, options, std::move(model), corpus.contents().text.chunking()),
+TextJob::TextJob(const Setup& setup)
+    : Job(setup, setup.corpus.contents().text.chunking()),
       subsampler(corpus.contents().text, corpus.vocabulary(), options),
       noise_words(static_cast<size_t>(recipe.negative)) {
   const auto words = corpus.vocabulary().entries();
   if (noise_words > 0) noise.emplace(words, options.noise, options.ns_exponent);
   if (recipe.tree) tree.emplace(words);
-  if (workers > 1) PlanMerges(workers);
+  if (workers > 1) PlanMerges();
 }
 
-void TextJob::PlanMerges(size_t workers) {
+// Predicting each word by its frequency alone is a far better start than an even guess.
+void TextJob::StartBiases() {
+  if (recipe.loss != Loss::kNce || options.initial != InitialValues::kSmall) return;
+  const auto total = static_cast<double>(corpus.vocabulary().total_count());
+  for (size_t word = 0; const WordCount& entry : corpus.vocabulary().entries()) {
+    const auto count = static_cast<double>(std::max<uint64_t>(1, entry.count));
+    model.outputs[word++][model.layout.BiasColumn(Side::kOutput)] =
+        static_cast<float>(std::log(count / total));
+  }
+}
+
+void TextJob::PlanMerges() {
   const Vocabulary& vocabulary = corpus.vocabulary();
   // The counts of -read-vocab may come from a text of another length.
   const double scale = static_cast<double>(recipe.epochs) * static_cast<double>(corpus.tokens()) /
@@ -81,6 +76,26 @@ void TextJob::PlanMerges(size_t workers) {
   node_plan = MergePlan(node_uses, run);
 }
 
-std::unique_ptr<Worker> TextJob::MakeWorker() { return std::make_unique<TextWorker>(*this); }
+std::unique_ptr<Worker> TextJob::MakeWorker() {
+  return std::make_unique<TextWorker>(*this, TextWorker::Pass{coordinator, subsampler, true});
+}
+
+absl::StatusOr<double> TextJob::Measure(const Corpus& text) {
+  // Always epoch 0, so that every call draws the same windows and noise.
+  Options once = options;
+  once.iter = 1;
+  once.max_steps = 0;
+  Coordinator reader(text.contents().text.chunking(), once);
+  const Subsampler sampler(text.contents().text, corpus.vocabulary(), options);
+  const TextWorker::Pass pass{reader, sampler, false};
+  double loss = 0;
+  W2V_RETURN_IF_ERROR(RunCrew(
+      reader, workers, [&] { return std::make_unique<TextWorker>(*this, pass); },
+      [&](const Progress& progress) {
+        loss = progress.loss;
+        return absl::OkStatus();
+      }));
+  return loss;
+}
 
 }  // namespace w2v

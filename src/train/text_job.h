@@ -14,9 +14,11 @@ namespace w2v {
 
 class TextJob : public Job {
  public:
-  TextJob(const Corpus& corpus, const Options& options, Model model, size_t workers);
+  explicit TextJob(const Setup& setup);
 
+  void StartBiases() override;
   std::unique_ptr<Worker> MakeWorker() override;
+  absl::StatusOr<double> Measure(const Corpus& text) override;
 
   const Subsampler subsampler;
   std::optional<NoiseDistribution> noise;
@@ -26,7 +28,7 @@ class TextJob : public Job {
   MergePlan node_plan;
 
  private:
-  void PlanMerges(size_t workers);
+  void PlanMerges();
 };
 
 }  // namespace w2v

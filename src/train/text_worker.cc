@@ -20,18 +20,21 @@ int StepsPerGroup(float rate, bool cbow) {
 
 }  // namespace
 
-TextWorker::TextWorker(TextJob& job)
-    : Worker(job.coordinator, job.options.seed),
+TextWorker::TextWorker(TextJob& job, const Pass& pass)
+    : Worker(pass.coordinator, job.options.seed),
       job_(job),
-      inputs_(job.model.inputs, job.model.layout, job.word_plan),
-      outputs_(job.model.outputs, job.model.layout, job.noise ? job.word_plan : MergePlan()),
-      nodes_(job.model.nodes, job.model.layout, job.node_plan),
-      updater_(job.model.layout, job.recipe.batched) {
+      pass_(pass),
+      inputs_(job.model.inputs, job.model.layout, pass.learns ? job.word_plan : MergePlan()),
+      outputs_(job.model.outputs, job.model.layout,
+               pass.learns && job.noise ? job.word_plan : MergePlan()),
+      nodes_(job.model.nodes, job.model.layout, pass.learns ? job.node_plan : MergePlan()),
+      updater_(job.model.layout, pass.learns && job.recipe.batched) {
+  if (!pass.learns) updater_.StopLearning();
   Window window(job.options.window, job.options.num_skips);
   if (job.options.cbow) {
-    architecture_ = std::make_unique<Cbow>(inputs_, std::move(window), updater_);
+    architecture_ = std::make_unique<Cbow>(inputs_, std::move(window), updater_, job.frozen());
   } else {
-    architecture_ = std::make_unique<SkipGram>(inputs_, std::move(window), updater_);
+    architecture_ = std::make_unique<SkipGram>(inputs_, std::move(window), updater_, job.frozen());
   }
   if (job.tree)
     losses_.push_back(std::make_unique<HierarchicalSoftmax>(nodes_, *job.tree, updater_));
@@ -44,9 +47,10 @@ TextWorker::TextWorker(TextJob& job)
 }
 
 void TextWorker::Begin(const Assignment& assignment) {
-  job_.subsampler.Read(assignment.epoch, assignment.chunk, passage_);
+  pass_.text.Read(assignment.epoch, assignment.chunk, passage_);
   position_ = passage_.begin;
-  steps_per_group_ = job_.recipe.batched ? 1 : StepsPerGroup(assignment.rate, job_.options.cbow);
+  steps_per_group_ =
+      job_.recipe.batched || !pass_.learns ? 1 : StepsPerGroup(assignment.rate, job_.options.cbow);
   updater_.set_rate(assignment.rate / static_cast<float>(steps_per_group_));
   for (const auto& loss : losses_) loss->StartChunk(Random(random_.Next()));
 }
@@ -74,7 +78,8 @@ bool TextWorker::Advance() {
 }
 
 void TextWorker::TrainGroup() {
-  const bool measured = (position_ - passage_.begin) / kGroup % kGroupsPerMeasurement == 0;
+  const bool measured =
+      !pass_.learns || (position_ - passage_.begin) / kGroup % kGroupsPerMeasurement == 0;
   updater_.set_measured(measured ? &result_.loss.loss : nullptr);
   float pairs = 0;
   for (int step = 0; step < steps_per_group_; ++step) {

@@ -16,7 +16,13 @@ namespace w2v {
 // Slides a window over a chunk of the text, one group of centres at a time.
 class TextWorker : public Worker {
  public:
-  explicit TextWorker(TextJob& job);
+  struct Pass {
+    Coordinator& coordinator;
+    const Subsampler& text;
+    bool learns;  // If not, it measures every tile and moves no row.
+  };
+
+  TextWorker(TextJob& job, const Pass& pass);
 
  private:
   void Begin(const Assignment& assignment) override;
@@ -25,6 +31,7 @@ class TextWorker : public Worker {
   void TrainGroup();
 
   const TextJob& job_;
+  const Pass pass_;
   Replica inputs_;
   Replica outputs_;
   Replica nodes_;

@@ -1,51 +1,132 @@
 #include "w2v/train.h"
 
-#include <exception>
-#include <functional>
-#include <thread>
+#include <chrono>
 
-#include <absl/cleanup/cleanup.h>
-
-#include "base/parallel.h"
 #include "base/status.h"
+#include "train/crew.h"
 #include "train/job.h"
-#include "train/worker.h"
+#include "train/start.h"
 
 namespace w2v {
 namespace {
 
-void Work(Job& job) try {
-  const std::unique_ptr<Worker> worker = job.MakeWorker();
-  while (worker->Step()) {
-  }
-} catch (const std::exception& error) {
-  job.coordinator.Stop(absl::InternalError(fmt::format("a worker failed: {}", error.what())));
-}
+class Alarm {
+ public:
+  explicit Alarm(double seconds) : period_(seconds) {}
 
-void RunWorkers(Job& job, int count) {
-  WithThreads(count, [&] {
-    tbb::parallel_for(
-        0, count, [&](int /*worker*/) { Work(job); }, tbb::simple_partitioner());
-  });
-}
+  bool due() const { return period_.count() > 0 && Clock::now() - set_at_ >= period_; }
+  void Reset() { set_at_ = Clock::now(); }
 
-// The calling thread coordinates, so that the callback runs where its author expects.
-absl::Status Run(Job& job, int workers, const ProgressCallback& on_progress) {
-  const std::jthread pool(RunWorkers, std::ref(job), workers);
-  const absl::Cleanup stop_if_callback_throws = [&] {
-    job.coordinator.Stop(absl::CancelledError());
-  };
-  return job.coordinator.Supervise(on_progress);
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  std::chrono::duration<double> period_;
+  Clock::time_point set_at_ = Clock::now();
+};
+
+absl::StatusOr<Corpus> ReadHeldOut(const Corpus& corpus, Options options) {
+  options.inputs = {options.validate};
+  return Corpus::Read(options, {.fixed_words = corpus.vocabulary()});
 }
 
 }  // namespace
 
+struct Trainer::Parts {
+  std::unique_ptr<Job> job;
+  std::optional<Corpus> held_out;
+  bool kept_outputs = false;
+
+  static absl::StatusOr<Parts> Create(const Corpus& corpus, const Options& options,
+                                      const Checkpoint& state) {
+    Parts parts;
+    if (!options.validate.empty()) {
+      W2V_ASSIGN_OR_RETURN(parts.held_out, ReadHeldOut(corpus, options));
+    }
+    const auto workers = static_cast<size_t>(Recipe(options).threads);
+    W2V_ASSIGN_OR_RETURN(parts.job, Job::Create({corpus, options, workers, state}));
+    return parts;
+  }
+};
+
+Trainer::Trainer(Parts parts) : parts_(std::make_shared<Parts>(std::move(parts))) {}
+
+absl::StatusOr<Trainer> Trainer::Start(const Corpus& corpus, const Options& options) {
+  if (options.freeze) return Invalid("-freeze 1 needs -init, whose vectors it holds");
+  W2V_ASSIGN_OR_RETURN(const Checkpoint state, NewState(corpus, options));
+  W2V_ASSIGN_OR_RETURN(Parts parts, Parts::Create(corpus, options, state));
+  parts.job->StartBiases();
+  return Trainer(std::move(parts));
+}
+
+absl::StatusOr<Trainer> Trainer::Continue(const Corpus& corpus, const Options& options,
+                                          const Checkpoint& earlier) {
+  const Checkpoint::Contents& old = earlier.contents();
+  if (old.model.layout.size != static_cast<size_t>(options.size)) {
+    return Invalid("the earlier vectors have size {}, so -size cannot be {}", old.model.layout.size,
+                   options.size);
+  }
+  W2V_ASSIGN_OR_RETURN(const Checkpoint state, NewState(corpus, options));
+  Checkpoint::Contents& now = state.contents();
+  for (size_t place = 0; place < old.vocabulary.size(); ++place) {
+    const std::string& word = old.vocabulary.word(old.WordAt(place));
+    if (place < now.vocabulary.size() && now.vocabulary.word(now.WordAt(place)) == word) continue;
+    return Invalid("the corpus was not read with the earlier words: '{}' is missing or moved",
+                   word);
+  }
+  if (options.freeze) now.frozen_words = old.vocabulary.size();
+  W2V_ASSIGN_OR_RETURN(Parts parts, Parts::Create(corpus, options, state));
+  parts.job->StartBiases();
+  parts.kept_outputs = TakeOverRows(earlier, options, state);
+  return Trainer(std::move(parts));
+}
+
+absl::StatusOr<Trainer> Trainer::Resume(const Corpus& corpus, const Options& options,
+                                        const Checkpoint& stopped) {
+  W2V_RETURN_IF_ERROR(PrepareToResume(corpus, options, stopped));
+  W2V_ASSIGN_OR_RETURN(Parts parts, Parts::Create(corpus, options, stopped));
+  return Trainer(std::move(parts));
+}
+
+absl::Status Trainer::Run(const Supervision& supervision) {
+  Job& job = *parts_->job;
+  Coordinator& coordinator = job.coordinator;
+  Place& place = job.state.contents().place;
+  Alarm alarm(supervision.on_checkpoint ? supervision.checkpoint_every : 0);
+  const auto checkpoint = [&] {
+    place = coordinator.place();
+    if (place.fraction < 1) supervision.on_checkpoint(job.state);
+    alarm.Reset();
+  };
+  const auto report = [&](Progress progress) {
+    if (progress.ends_epoch && parts_->held_out) {
+      W2V_ASSIGN_OR_RETURN(progress.validation_loss, job.Measure(*parts_->held_out));
+    }
+    if (supervision.on_progress) W2V_RETURN_IF_ERROR(supervision.on_progress(progress));
+    if (alarm.due() && job.workers == 1) coordinator.EndLeg();
+    if (alarm.due() && job.workers > 1) checkpoint();
+    return absl::OkStatus();
+  };
+
+  absl::Status status;
+  while (status.ok() && place.fraction < 1) {
+    if (alarm.due()) checkpoint();
+    coordinator.StartLeg(parts_->held_out ? Coordinator::kToEpochEnd : Coordinator::kToRunEnd);
+    status = RunCrew(
+        coordinator, job.workers, [&] { return job.MakeWorker(); }, report);
+    place = coordinator.place();
+  }
+  return status.ok() && job.model.inputs.FirstNonFiniteRow() ? coordinator.Diverged() : status;
+}
+
+Checkpoint Trainer::state() const { return parts_->job->state; }
+
+bool Trainer::kept_outputs() const { return parts_->kept_outputs; }
+
 absl::StatusOr<Embeddings> Train(const Corpus& corpus, const Options& options,
                                  const ProgressCallback& on_progress) {
-  const int workers = Recipe(options).threads;
-  W2V_ASSIGN_OR_RETURN(const auto job, Job::Create(corpus, options, static_cast<size_t>(workers)));
-  W2V_RETURN_IF_ERROR(Run(*job, workers, on_progress));
-  return job->TakeEmbeddings();
+  W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Start(corpus, options));
+  W2V_RETURN_IF_ERROR(trainer.Run({on_progress}));
+  return trainer.state().Vectors();
 }
 
 }  // namespace w2v

@@ -1,4 +1,4 @@
-#include "base/cores.h"
+#include "base/machine.h"
 #include "base/unicode.h"
 #include "support/support.h"
 #include "w2v/output_file.h"

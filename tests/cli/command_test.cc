@@ -1,8 +1,4 @@
-#include <cstdlib>
-
-#include <fmt/format.h>
-
-#include "support/support.h"
+#include "support/command.h"
 #include "w2v/formats.h"
 
 namespace w2v::test {
@@ -13,31 +9,6 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
-
-// Runs the built command from bash, in a folder that holds in.txt.
-class CommandTest : public testing::Test {
- protected:
-  CommandTest() { folder_.Write("in.txt", TopicText{5, 10, 1000, 10}.Generate()); }
-
-  // `w2v` is the command, and `train` a small, repeatable run of it.
-  bool Run(const std::string& script) {
-    const Folder streams;
-    streams.Write("script",
-                  fmt::format("set -e -o pipefail; cd '{}'\n"
-                              "w2v() {{ '{}' \"$@\"; }}\n"
-                              "train() {{ w2v -threads 1 -size 8 -sample 0 \"$@\"; }}\n{}",
-                              folder_ / "", W2V_COMMAND, script));
-    const int status = std::system(
-        fmt::format("bash '{0}script' </dev/null >'{0}out' 2>'{0}err'", streams / "").c_str());
-    out_ = streams.Read("out");
-    err_ = streams.Read("err");
-    return status == 0;
-  }
-
-  Folder folder_;
-  std::string out_;
-  std::string err_;
-};
 
 TEST_F(CommandTest, NamesTheOutputAfterTheInputAndNeverOverwritesIt) {
   ASSERT_TRUE(
@@ -128,14 +99,23 @@ TEST_F(CommandTest, MistakesFailBeforeTrainingAndLeaveNothing) {
             "lower -prune-threshold"},
            {"-input in.txt -prune pmi", "are for -loss multilabel"},
            {"-input in.txt -window 2 -num-skips 5", "cannot be above twice -window"},
-           {"-input in.txt -log-dir in.txt", "cannot create the folder in.txt"},
+           {"-input in.txt -log-dir in.txt/x", "cannot create the folder in.txt/x"},
            {"-input in.txt -output", "-output needs a value"},
            {"-input in.txt -output -size 5", "-output needs a value"},
            {"-input in.txt -size 5 -size 6", "-size is given twice"},
            {"in.txt", "name the corpus with -input"},
            {"-size 5", "no corpus"},
            {"-input missing", "cannot read missing: No such file"},
-           {"-input /", "cannot read /: Is a directory"},
+           {"-input in.txt missing", "cannot read missing: No such file"},
+           {"-input .", "would be inside the folder ."},
+           {"-input in.txt -encoding klingon", "unknown -encoding 'klingon'"},
+           {"-input in.txt -validate missing", "cannot read missing"},
+           {"-input in.txt -freeze 1", "-freeze 1 needs -init"},
+           {"-input in.txt -init in.txt", "is not a number"},
+           {"-resume in.txt", "in.txt is not a checkpoint"},
+           {"-input in.txt -checkpoint in.txt", "-checkpoint and -input are the same file"},
+           {"-input in.txt -checkpoint missing/c", "cannot write missing/c"},
+           {"-input in.txt -checkpoint /dev/null", "must be a regular file"},
            {"-input /dev/null", "has no words"},
            {"-input in.txt -min-count 99999", "lower -min-count"},
            {"-input in.txt -temp-dir missing", "scratch file in missing"},
@@ -162,7 +142,7 @@ TEST_F(CommandTest, AFailedRunSparesTheOlderFile) {
   EXPECT_FALSE(Run("train -input in.txt -output v -alpha 100"));
   EXPECT_THAT(err_, HasSubstr("lower -alpha"));
   EXPECT_FALSE(Run("ulimit -f 100; w2v -input in.txt -output v -size 1000 -iter 1"));
-  EXPECT_THAT(err_, HasSubstr("cannot write v: File too large"));
+  EXPECT_THAT(err_, HasSubstr("cannot write v: File too large. The run could not be saved"));
   EXPECT_EQ(folder_.Read("v"), "old");
   EXPECT_THAT(folder_.List(), ElementsAre("in.txt", "v"));
 }
@@ -189,7 +169,8 @@ TEST_F(CommandTest, DrawsABarOnATerminal) {
 
 TEST_F(CommandTest, WarnsOfBadBytesAndOfTooLittleText) {
   ASSERT_TRUE(Run(R"(printf 'a b caf\xe9' | w2v -input - -min-count 1 -debug 0 -output v)"));
-  EXPECT_THAT(err_, HasSubstr("invalid UTF-8 or NUL bytes, the first at byte 4"));
+  EXPECT_THAT(err_, HasSubstr("invalid UTF-8 or NUL bytes, the first at byte 4 of -"));
+  EXPECT_THAT(err_, HasSubstr("-encoding NAME"));
   EXPECT_THAT(err_, HasSubstr("try -sample 0"));
 }
 

@@ -3,8 +3,8 @@
 #include <map>
 #include <sstream>
 
-#include "corpus/contents.h"
-#include "corpus/tokenizer.h"
+#include <fmt/format.h>
+
 #include "support/support.h"
 
 namespace w2v::test {
@@ -13,20 +13,6 @@ namespace {
 using namespace std::string_literals;
 using testing::ElementsAre;
 using testing::HasSubstr;
-
-std::vector<WordCount> Words(const Corpus& corpus) {
-  return {corpus.vocabulary().entries().begin(), corpus.vocabulary().entries().end()};
-}
-
-// The encoded text spelled out again, with " | " between lines.
-std::string Decode(const Corpus& corpus) {
-  std::string text;
-  for (const Token token : corpus.contents().text.tokens()) {
-    if (!text.empty()) text += token.starts_line() ? " | " : " ";
-    text += corpus.vocabulary().word(token.word());
-  }
-  return text;
-}
 
 TEST(Corpus, OrdersByCountThenBytesAndCountsAnUnterminatedWord) {
   EXPECT_THAT(
@@ -51,7 +37,7 @@ TEST(Corpus, WaysOfSavingATextChangeNothing) {
 
 TEST(Corpus, WordsOfEveryLengthStayWholeAndApart) {
   std::string text = "größe 単語";
-  for (const size_t length : {1, 7, 8, 9, 14, 15, 16, 17, 99, 5000, 200000, 3}) {
+  for (const size_t length : {1, 7, 8, 9, 14, 15, 16, 17, 99, 5000, 65536, 3}) {
     for (const char last : {'a', 'b'}) text += " " + std::string(length - 1, 'x') + last;
   }
   const Corpus corpus = Get(ReadText(text + " " + text));
@@ -62,8 +48,39 @@ TEST(Corpus, WordsOfEveryLengthStayWholeAndApart) {
 TEST(Corpus, EscapesInvalidBytesAndSaysWhere) {
   const Corpus corpus = Get(ReadText("a caf\xE9 caf\xE8 a\0 \xED\xA0\x80 caf\xE9"s));
   EXPECT_EQ(Decode(corpus), R"(a caf\xE9 caf\xE8 a\x00 \xED\xA0\x80 caf\xE9)");
-  EXPECT_EQ(corpus.escaped().count, 5);
-  EXPECT_EQ(corpus.escaped().first_offset, 2);
+  EXPECT_EQ(corpus.oddities().escaped.count, 5);
+  EXPECT_EQ(corpus.oddities().escaped.first_offset, 2);
+}
+
+TEST(Corpus, AnEscapeNeverMergesWithAWordThatSpellsItOut) {
+  EXPECT_EQ(Decode(Get(ReadText("x\xE9 x\\xE9 x\xE9"))), R"(x\\xE9 x\xE9 x\\xE9)");
+}
+
+TEST(Corpus, SkipsAndCountsOverlongTokens) {
+  for (const size_t length : {kMaxWordBytes + 1, 2 * kMaxWordBytes, 40 * kMaxWordBytes}) {
+    const std::string token(length, 'x');
+    const Corpus corpus = Get(ReadText(fmt::format("a {0}\u3000b {0}\nc {0}", token)));
+    EXPECT_EQ(Decode(corpus), "a b | c");
+    EXPECT_EQ(corpus.oddities().overlong.count, 3);
+    EXPECT_EQ(corpus.oddities().overlong.first_offset, 2);
+    EXPECT_THAT(ErrorOf(ReadText(token)), HasSubstr("tokens of over 65536 bytes were skipped"));
+  }
+}
+
+TEST(Corpus, ALongLineNeedsNoAsciiSpace) {
+  std::string text;
+  while (text.size() < 1000000) text += "ab\u00A0";
+  EXPECT_THAT(Words(Get(ReadText(text))), ElementsAre(WordCount{"ab", 250000}));
+}
+
+TEST(Corpus, GivenTokensStayWhole) {
+  const Sentences sentences = [](const SentenceSink& sink) {
+    const std::vector<std::string_view> tokens = {"New York", "", "a\tb", "c"};
+    return sink(tokens).ok() ? sink(std::span(tokens).last(2)) : absl::InternalError("");
+  };
+  const Corpus corpus = Get(Corpus::Read(PlainOptions(), {.sentences = sentences}));
+  EXPECT_EQ(Decode(corpus), "New York a\tb c | a\tb c");
+  EXPECT_EQ(corpus.tokens(), 5);
 }
 
 TEST(Corpus, LimitsDropRareWordsFromTheText) {
@@ -109,35 +126,32 @@ TEST(Corpus, TellsAnEmptyTextFromAHighMinCount) {
               HasSubstr("(the highest count is 2); lower -min-count"));
 }
 
-TEST(Corpus, RefusesWhatIsNotPlainText) {
-  EXPECT_THAT(ErrorOf(ReadText("\xFF\xFE"
-                               "a\0 \0b\0"s)),
-              HasSubstr("UTF-16"));
-  EXPECT_THAT(ErrorOf(ReadText("\x1F\x8B\x08 junk")), HasSubstr("compressed"));
-  EXPECT_THAT(ErrorOf(ReadText("PK\x03\x04 junk")), HasSubstr("zip"));
+TEST(Corpus, DecodesByTheMarkOrByName) {
+  const auto read = [](const std::string& bytes, const char* encoding) {
+    Options options = PlainOptions();
+    options.encoding = encoding;
+    return Decode(Get(ReadText(bytes, options)));
+  };
+  EXPECT_EQ(read("\xFF\xFE\xE9\0\r\0\n\0b\0"s, ""), "é | b");
+  EXPECT_EQ(read("\xFE\xFF\0\xE9\0 \0b"s, "latin1"), "é b");
+  EXPECT_EQ(read("\xE9\0 \0b\0"s, "utf-16le"), "é b");
+  EXPECT_EQ(read("\xE9 b", "latin1"), "é b");
+  EXPECT_EQ(read("\xEF\xBB\xBFé b", "latin1"), "é b");
+  EXPECT_EQ(read("\x92\x50\x8C\xEA \xFD \xFE", "shift_jis"), R"(単語 \xFD \xFE)");
+  EXPECT_EQ(read("\xFF\xFEx\0 \0\x41\xD8 \0y"s, ""), R"(x \xFFA\xD8 \xFFy)");
+  EXPECT_EQ(read("+/v8 b", ""), "+/v8 b");
 }
 
-TEST(Tokenizer, AnyDivisionGivesTheSameTokens) {
-  Random random(5);
-  Tokenizer tokenizer;
-  const auto spell = [&](std::string_view text, size_t step) {
-    std::string spelled;
-    for (size_t begin = 0; begin < text.size(); begin += step) {
-      for (const auto token : tokenizer.Split(text, begin, std::min(begin + step, text.size()))) {
-        const bool line_end = token == "\n" || token == "\r";
-        if (!line_end || !spelled.ends_with('|'))
-          spelled += line_end ? "|" : std::string(token) + ",";
-      }
-    }
-    return spelled;
-  };
-  EXPECT_EQ(spell("ab  c \r\n d", 100), "ab,c,|d,");
-  for (int trial = 0; trial < 500; ++trial) {
-    std::string text;
-    for (uint32_t left = random.Below(60); left > 0; --left)
-      text += "aab\xC3  \n\r\t"[random.Below(9)];
-    ASSERT_EQ(spell(text, 1 + random.Below(8)), spell(text, 100)) << text;
-  }
+TEST(Corpus, KeepsEveryOldWordWithinMaxVocab) {
+  Options options = PlainOptions();
+  options.min_count = 2;
+  options.max_vocab = 4;
+  const Folder folder;
+  options.inputs = {folder.Write("in", "x x x x y y y z z a a a a a rare new")};
+  const Vocabulary old({{"absent"}, {"rare"}, {"a"}});
+  EXPECT_THAT(Words(Get(Corpus::Read(options, {.old_words = old}))),
+              ElementsAre(WordCount{"a", 5}, WordCount{"x", 4}, WordCount{"rare", 1},
+                          WordCount{"absent", 0}));
 }
 
 absl::StatusOr<Corpus> ReadWithVocabulary(std::string_view text, std::string_view listed) {

@@ -8,6 +8,7 @@
 
 #include <fmt/format.h>
 
+#include "corpus/contents.h"
 #include "w2v/search.h"
 
 namespace w2v::test {
@@ -54,8 +55,21 @@ Options PlainOptions() {
 
 absl::StatusOr<Corpus> ReadText(std::string_view text, Options options) {
   const Folder folder;
-  options.input = folder.Write("in.txt", text);
+  options.inputs = {folder.Write("in.txt", text)};
   return Corpus::Read(options);
+}
+
+std::vector<WordCount> Words(const Corpus& corpus) {
+  return {corpus.vocabulary().entries().begin(), corpus.vocabulary().entries().end()};
+}
+
+std::string Decode(const Corpus& corpus) {
+  std::string text;
+  for (const Token token : corpus.contents().text.tokens()) {
+    if (!text.empty()) text += token.starts_line() ? " | " : " ";
+    text += corpus.vocabulary().word(token.word());
+  }
+  return text;
 }
 
 std::string TopicText::Generate() const {
@@ -80,6 +94,22 @@ double TopicPurity(Embeddings embeddings) {
     if (topic(entry.word) == topic(space.vocabulary().word(nearest))) ++pure;
   }
   return pure / static_cast<double>(space.vocabulary().size());
+}
+
+std::vector<Method> EveryMethod() {
+  std::vector<Method> methods = {{Loss::kMultiLabel, Optimizer::kAdagrad, false},
+                                 {Loss::kMultiLabel, Optimizer::kAdam, false}};
+  for (const Loss loss : {Loss::kNegativeSampling, Loss::kNce, Loss::kHierarchicalSoftmax}) {
+    for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kAdagrad, Optimizer::kAdam}) {
+      for (const bool cbow : {false, true}) methods.emplace_back(loss, optimizer, cbow);
+    }
+  }
+  return methods;
+}
+
+std::string NameOfMethod(const testing::TestParamInfo<Method>& info) {
+  const auto [loss, optimizer, cbow] = info.param;
+  return fmt::format("{}_{}{}", Name(loss), Name(optimizer), cbow ? "_cbow" : "");
 }
 
 void Randomize(std::span<float> values, Random& random, float scale) {

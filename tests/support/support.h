@@ -51,6 +51,10 @@ class Folder {
 Options PlainOptions();
 absl::StatusOr<Corpus> ReadText(std::string_view text, Options options = PlainOptions());
 
+std::vector<WordCount> Words(const Corpus& corpus);
+// The encoded text spelled out again, with " | " between lines.
+std::string Decode(const Corpus& corpus);
+
 // Lines that each draw on one topic's words, named t<topic>_<rank>, with Zipf's frequencies.
 struct TopicText {
   uint32_t topics = 10;
@@ -62,6 +66,11 @@ struct TopicText {
 };
 // The share of words whose nearest neighbour is of the same topic.
 double TopicPurity(Embeddings embeddings);
+
+// The loss, the optimizer, and whether it is CBOW.
+using Method = std::tuple<Loss, Optimizer, bool>;
+std::vector<Method> EveryMethod();
+std::string NameOfMethod(const testing::TestParamInfo<Method>& info);
 
 // Uniform on [-scale, scale).
 void Randomize(std::span<float> values, Random& random, float scale);

@@ -4,6 +4,7 @@
 
 #include "support/support.h"
 #include "train/job.h"
+#include "train/start.h"
 #include "w2v/search.h"
 
 namespace w2v::test {
@@ -32,13 +33,14 @@ Outcome TrainOn(const std::string& text, const Options& options) {
 // As a machine with that many cores would run: each worker takes one step in turn.
 Outcome TrainInTurns(const std::string& text, const Options& options, size_t count) {
   const Corpus corpus = Get(ReadText(text, options));
-  const auto job = Get(Job::Create(corpus, options, count));
+  const auto job = Get(Job::Create({corpus, options, count, Get(NewState(corpus, options))}));
+  job->StartBiases();
   std::vector<std::unique_ptr<Worker>> workers;
   while (workers.size() < count) workers.push_back(job->MakeWorker());
   while (!workers.empty()) std::erase_if(workers, [](auto& worker) { return !worker->Step(); });
   std::vector<Progress> epochs;
   EXPECT_EQ(job->coordinator.Supervise(Recorder(epochs)), absl::OkStatus());
-  return {Get(job->TakeEmbeddings()), epochs};
+  return {Get(job->state.Vectors()), epochs};
 }
 
 class TrainTest : public testing::TestWithParam<bool> {
@@ -139,26 +141,12 @@ TEST_P(TrainTest, DivergenceIsAnErrorThatPointsAtTheRate) {
 INSTANTIATE_TEST_SUITE_P(Both, TrainTest, testing::Bool(),
                          [](const auto& info) { return info.param ? "Cbow" : "SkipGram"; });
 
-// The loss, the optimizer, and whether it is CBOW.
-using Method = std::tuple<Loss, Optimizer, bool>;
-
 class MethodTest : public testing::TestWithParam<Method> {
  protected:
   MethodTest() { std::tie(options_.loss, options_.optimizer, options_.cbow) = GetParam(); }
 
   Options options_ = PlainOptions();
 };
-
-std::vector<Method> EveryMethod() {
-  std::vector<Method> methods = {{Loss::kMultiLabel, Optimizer::kAdagrad, false},
-                                 {Loss::kMultiLabel, Optimizer::kAdam, false}};
-  for (const Loss loss : {Loss::kNegativeSampling, Loss::kNce, Loss::kHierarchicalSoftmax}) {
-    for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kAdagrad, Optimizer::kAdam}) {
-      for (const bool cbow : {false, true}) methods.emplace_back(loss, optimizer, cbow);
-    }
-  }
-  return methods;
-}
 
 TEST_P(MethodTest, RecoversPlantedTopicsWithOneWorkerOrMany) {
   const std::string text = TopicText{10, 10, 8000, 10}.Generate();
@@ -176,10 +164,7 @@ TEST_P(MethodTest, OneThreadRepeatsItselfOnATinyVocabulary) {
   EXPECT_EQ(first, Flatten(TrainOn(text, options_).embeddings.vectors));
 }
 
-INSTANTIATE_TEST_SUITE_P(Every, MethodTest, testing::ValuesIn(EveryMethod()), [](const auto& info) {
-  return std::string(Name(std::get<Loss>(info.param))) + "_" +
-         Name(std::get<Optimizer>(info.param)) + (std::get<bool>(info.param) ? "_cbow" : "");
-});
+INSTANTIATE_TEST_SUITE_P(Every, MethodTest, testing::ValuesIn(EveryMethod()), NameOfMethod);
 
 TEST(Train, TheTreeAddsToNegativeSampling) {
   const auto first_loss = [](bool hs, int64_t negative) {

@@ -1,4 +1,6 @@
-#include "base/cores.h"
+#include "base/machine.h"
+
+#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
@@ -9,6 +11,15 @@
 #include "base/text.h"
 
 namespace w2v {
+namespace {
+
+std::string CgroupSetting(const std::string& name) {
+  std::string line;
+  std::getline(std::ifstream("/sys/fs/cgroup/" + name), line);
+  return line;
+}
+
+}  // namespace
 
 std::optional<int> CoresInQuota(std::string_view cpu_max) {
   const auto fields = SplitFields(cpu_max);
@@ -20,11 +31,15 @@ std::optional<int> CoresInQuota(std::string_view cpu_max) {
 }
 
 int UsableThreads(int64_t wanted) {
-  std::string cpu_max;
-  std::getline(std::ifstream("/sys/fs/cgroup/cpu.max"), cpu_max);
+  static const std::optional<int> kQuota = CoresInQuota(CgroupSetting("cpu.max"));
   const int allowed = tbb::info::default_concurrency();
-  const int cores = std::min(allowed, CoresInQuota(cpu_max).value_or(allowed));
+  const int cores = std::min(allowed, kQuota.value_or(allowed));
   return wanted > 0 && wanted < cores ? static_cast<int>(wanted) : cores;
+}
+
+size_t UsableMemory() {
+  const auto installed = static_cast<size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
+  return std::min(installed, ParseNumber<size_t>(CgroupSetting("memory.max")).value_or(installed));
 }
 
 }  // namespace w2v

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -12,5 +13,8 @@ int UsableThreads(int64_t wanted);
 
 // The cores that the text of a cgroup's cpu.max amounts to, rounded up. Empty for no limit.
 std::optional<int> CoresInQuota(std::string_view cpu_max);
+
+// In bytes: the machine's, or its container's limit.
+size_t UsableMemory();
 
 }  // namespace w2v

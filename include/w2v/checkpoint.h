@@ -1,0 +1,60 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "w2v/corpus.h"
+#include "w2v/embeddings.h"
+#include "w2v/options.h"
+#include "w2v/output_file.h"
+
+namespace w2v {
+
+// A word has an input vector, and one for being predicted.
+enum class WhichVectors { kInput, kOutput, kSum };
+
+// The whole state of a run: its options, words, matrices and place in the schedule. Copies share
+// it.
+class Checkpoint {
+ public:
+  // Refuses a damaged file.
+  static absl::StatusOr<Checkpoint> Load(const std::string& path);
+  // Also takes any vector file; see FromVectors.
+  static absl::StatusOr<Checkpoint> LoadAny(const std::string& path, int threads = 0);
+  // A finished run that has only input vectors, for Trainer::Continue.
+  static absl::StatusOr<Checkpoint> FromVectors(const Embeddings& embeddings);
+
+  // Takes a fresh name if `path` holds anything but a finished run.
+  static absl::StatusOr<OutputFile> OpenToSave(const std::string& path);
+  // Refuses values that are not finite.
+  absl::Status Save(OutputFile& file) const;
+
+  // By falling count.
+  const Vocabulary& vocabulary() const;
+  bool finished() const;
+  double fraction() const;  // Of the run that is done.
+  // For the caller's own use; they are saved with the rest.
+  Settings& notes();
+
+  // Where it can, the result shares the run's memory.
+  absl::StatusOr<Embeddings> Vectors(WhichVectors which = WhichVectors::kInput) const;
+
+  // The arguments for Corpus::Read and Trainer::Resume. `inputs` is empty if they were pipes.
+  Options OptionsToResume() const;
+  Reading ReadingToResume() const;
+  // The same for Trainer::Continue: the model's options, with no inputs, and its words.
+  Options OptionsToContinue() const;
+  Reading ReadingToContinue() const;
+
+  // For the trainer; the definition is not public.
+  struct Contents;
+  explicit Checkpoint(Contents contents);
+  Contents& contents() const { return *contents_; }
+
+ private:
+  std::shared_ptr<Contents> contents_;
+};
+
+}  // namespace w2v

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include <absl/status/status.h>
+
+#include "base/documents.h"
+#include "w2v/corpus.h"
+
+namespace w2v {
+
+// A stretch of a text that holds whole tokens: one thread's unit of work.
+struct Piece {
+  static constexpr size_t kMaxBytes = 2 * kMaxWordBytes;
+
+  SharedBytes text;
+  std::string file;
+  uint64_t offset = 0;     // In the file's text.
+  bool overlong = false;   // It is only the start of one token, which is to be skipped.
+  bool ends_file = false;  // And so a line.
+};
+
+using PieceSink = std::function<absl::Status(Piece)>;
+// Passes all the pieces of a text to its argument, in order.
+using PieceSource = std::function<absl::Status(const PieceSink&)>;
+
+// Cuts after spaces. The cuts are the same whether the document is mapped or comes in blocks.
+absl::Status CutDocument(const Document& document, const PieceSink& sink);
+
+// Each token of these pieces is followed by kGivenTokenEnd, and each sentence by the token "\n".
+inline constexpr char kGivenTokenEnd = '\xFF';
+absl::Status CutSentences(const Sentences& sentences, const PieceSink& sink);
+
+}  // namespace w2v

@@ -1,0 +1,69 @@
+#include "front/paths.h"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+
+#include "base/status.h"
+#include "w2v/output_file.h"
+
+namespace w2v {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string OrStandard(const std::string& path, const char* standard) {
+  return path == "-" ? standard : path;
+}
+
+fs::path Resolved(const std::string& path) {
+  std::error_code error;
+  return fs::weakly_canonical(fs::absolute(path, error), error);
+}
+
+bool IsInside(const std::string& file, const std::string& folder) {
+  if (std::error_code error; !fs::is_directory(folder, error)) return false;
+  // Hidden files are not read, and ".." leads outside.
+  const fs::path relative = Resolved(file).lexically_relative(Resolved(folder));
+  return !relative.empty() && std::ranges::none_of(relative, [](const std::string& part) {
+    return part.starts_with('.');
+  });
+}
+
+absl::Status Clash(const NamedPath& output, const NamedPath& other) {
+  return Invalid("{} and {} are the same file, {}; choose another {}", output.name, other.name,
+                 other.path, output.name);
+}
+
+}  // namespace
+
+absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<const NamedPath> read) {
+  for (size_t index = 0; index < written.size(); ++index) {
+    const NamedPath& output = written[index];
+    if (output.path.empty()) continue;
+    const std::string path = OrStandard(output.path, "/dev/stdout");
+    for (const NamedPath& other : written.subspan(index + 1)) {
+      if (output.path == other.path && output.path == "-") return Clash(output, other);
+      if (SameFile(path, OrStandard(other.path, "/dev/stdout"))) return Clash(output, other);
+    }
+    for (const NamedPath& input : read) {
+      if (SameFile(path, OrStandard(input.path, "/dev/stdin"))) return Clash(output, input);
+      if (!IsInside(path, input.path)) continue;
+      return Invalid(
+          "{} would be inside the folder {}, where it would be read as text; choose another {}",
+          output.path, input.path, output.name);
+    }
+  }
+  return absl::OkStatus();
+}
+
+std::string NameOfCorpus(const std::string& path) {
+  if (path == "-" || path.starts_with("/dev/fd/")) return "stdin";
+  std::error_code error;
+  fs::path name = (fs::is_directory(path, error) ? Resolved(path) : fs::path(path)).filename();
+  constexpr std::array kPackings = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".tar", ".tgz", ".zip"};
+  while (std::ranges::count(kPackings, name.extension()) > 0) name = name.stem();
+  return name;
+}
+
+}  // namespace w2v

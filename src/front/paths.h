@@ -1,0 +1,22 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <absl/status/status.h>
+
+namespace w2v {
+
+struct NamedPath {
+  std::string_view name;  // As messages call it, such as "-output".
+  std::string path;       // May be empty, or "-".
+};
+
+// Refuses to write a file twice, over one that is read, or into a folder that is read.
+absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<const NamedPath> read);
+
+// What results are called by default: "text8" for "data/text8.zip".
+std::string NameOfCorpus(const std::string& path);
+
+}  // namespace w2v

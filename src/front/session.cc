@@ -1,0 +1,236 @@
+#include "front/session.h"
+
+#include <filesystem>
+
+#include <absl/cleanup/cleanup.h>
+
+#include "base/documents.h"
+#include "base/status.h"
+#include "front/paths.h"
+#include "front/summary.h"
+#include "options/stored.h"
+
+namespace w2v {
+namespace {
+
+// In a checkpoint's notes, beside the output flags.
+constexpr const char* kDefaultNameNote = "default-name";
+
+}  // namespace
+
+OptionTable Session::OutputFlags() {
+  return {{"output", &output_, "vector file, or -; by default the corpus's name and .vec or .bin"},
+          {"binary", &binary_, "1 writes binary, 0 text; by default binary for a .bin name"},
+          {"checkpoint-every", &checkpoint_every_,
+           "seconds between checkpoints; 0 saves only when stopped"},
+          {"log-dir", &log_dir_, "folder for TensorBoard: loss, rate, speed, and the vectors"},
+          {"debug", &debug_, "0 prints only warnings, 1 also a summary, 2 also progress"}};
+}
+
+OptionTable Session::flags() {
+  OptionTable table = TrainingOptions(options_);
+  OptionTable own = OutputFlags();
+  own.insert(
+      own.end(),
+      {{"checkpoint", &checkpoint_,
+        "keep the run's state here; by default beside the output, until it is done"},
+       {"resume", &resume_, "finish the run in this checkpoint"},
+       {"init", &init_,
+        "start from this checkpoint or vector file, and add the corpus's new words"},
+       {"save-vocab", &save_vocab_, "write words and counts here; with no -output, stop there"}});
+  table.insert(table.begin() + 1, own.begin(), own.end());
+  return table;
+}
+
+absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
+  W2V_RETURN_IF_ERROR(Configure(given));
+  W2V_RETURN_IF_ERROR(OpenOutputs());
+  const absl::Cleanup nothing_at_stake = [&] { front_.SetAtStake(false); };
+  if (!resume_.empty() && earlier_->finished()) {
+    W2V_RETURN_IF_ERROR(SaveResults(*earlier_));
+    return earlier_;
+  }
+
+  W2V_ASSIGN_OR_RETURN(const Corpus corpus, ReadCorpus());
+  if (vocabulary_file_) {
+    W2V_RETURN_IF_ERROR(SaveVocabulary(corpus.vocabulary(), *vocabulary_file_));
+    if (debug_ > 0) console_.Say(fmt::format("Wrote the vocabulary to {}", save_vocab_));
+  }
+  if (front_.always_saves() && !vector_file_) return std::nullopt;
+
+  W2V_ASSIGN_OR_RETURN(Trainer trainer, MakeTrainer(corpus));
+  W2V_RETURN_IF_ERROR(Train(trainer));
+  WarnOfLittleText(corpus, options_, last_, console_);
+  W2V_RETURN_IF_ERROR(SaveResults(trainer.state()));
+  return trainer.state();
+}
+
+absl::Status Session::Configure(const Settings& given) {
+  W2V_RETURN_IF_ERROR(Apply(given, flags()));
+  if (!resume_.empty()) return ConfigureResumed(given);
+  earlier_ = front_.earlier();
+  if (!init_.empty()) {
+    W2V_ASSIGN_OR_RETURN(earlier_, Checkpoint::LoadAny(init_, static_cast<int>(options_.threads)));
+  }
+  if (earlier_) {
+    options_ = earlier_->OptionsToContinue();
+    W2V_RETURN_IF_ERROR(Apply(given, flags()));
+  }
+  if (front_.always_saves() && options_.inputs.empty()) {
+    return Invalid("no corpus; name one with -input");
+  }
+  return Validate(options_);
+}
+
+absl::Status Session::ConfigureResumed(const Settings& given) {
+  W2V_ASSIGN_OR_RETURN(earlier_, Checkpoint::Load(resume_));
+  options_ = earlier_->OptionsToResume();
+  const OptionTable stored = OutputFlags();
+  for (const auto& [name, value] : earlier_->notes()) {
+    if (name == kDefaultNameNote) default_name_ = value;
+    if (const Option* flag = FindOption(name, stored)) W2V_RETURN_IF_ERROR(flag->Set(value));
+  }
+  W2V_RETURN_IF_ERROR(Apply(given, flags()));
+  if (front_.always_saves() && options_.inputs.empty() && !earlier_->finished()) {
+    return Invalid("the corpus of {} came through a pipe; give it again with -input", resume_);
+  }
+  return CheckSameRun(earlier_->OptionsToResume(), options_);
+}
+
+absl::Status Session::OpenOutputs() {
+  if (default_name_.empty()) {
+    default_name_ = options_.inputs.empty() ? "vectors" : NameOfCorpus(options_.inputs.front());
+  }
+  const bool only_counts = !save_vocab_.empty() && checkpoint_.empty() && resume_.empty();
+  const bool unnamed = output_.empty() && front_.always_saves() && !only_counts;
+  if (unnamed) {
+    W2V_ASSIGN_OR_RETURN(vector_file_,
+                         OutputFile::OpenFresh(default_name_ + (IsBinary() ? ".bin" : ".vec")));
+  }
+  std::vector<NamedPath> read = {{"-labels", options_.labels},
+                                 {"-read-vocab", options_.read_vocab},
+                                 {"-validate", options_.validate}};
+  for (const std::string& input : options_.inputs) read.push_back({"-input", input});
+  std::vector<NamedPath> written = {{"-output", unnamed ? vector_file_->path() : output_},
+                                    {"-save-vocab", save_vocab_},
+                                    {"-log-dir", log_dir_}};
+  const bool replaces_resumed = checkpoint_.empty() || SameFile(checkpoint_, resume_);
+  written.push_back(replaces_resumed ? NamedPath{"-resume", resume_ == "-" ? "" : resume_}
+                                     : NamedPath{"-checkpoint", checkpoint_});
+  if (!replaces_resumed) read.push_back({"-resume", resume_});
+  W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
+  // A checkpoint may be replaced by the next one, but not by less.
+  W2V_RETURN_IF_ERROR(CheckPathsDiffer(std::span(written).first(2), {{{"-init", init_}}}));
+  if (!options_.validate.empty()) W2V_RETURN_IF_ERROR(ListFiles({&options_.validate, 1}).status());
+
+  if (!save_vocab_.empty()) {
+    W2V_ASSIGN_OR_RETURN(vocabulary_file_, OutputFile::Open(save_vocab_));
+  }
+  if (!output_.empty()) {
+    W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(output_));
+  }
+  if (!log_dir_.empty()) {
+    W2V_ASSIGN_OR_RETURN(log_, TensorBoardLog::Open(log_dir_));
+  }
+  return OpenCheckpoint();
+}
+
+absl::Status Session::OpenCheckpoint() {
+  keeper_.emplace(console_, options_.temp_dir);
+  if (!checkpoint_.empty() && !SameFile(checkpoint_, resume_))
+    return keeper_->UseNamed(checkpoint_);
+  if (!resume_.empty() && keeper_->UseResumed(resume_, *earlier_)) return absl::OkStatus();
+  if (vector_file_) {
+    keeper_->UseTemporary((vector_file_->is_stream() ? default_name_ : vector_file_->path()) +
+                          ".ckpt");
+  }
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Corpus> Session::ReadCorpus() {
+  Reading reading;
+  if (earlier_) {
+    reading = resume_.empty() ? earlier_->ReadingToContinue() : earlier_->ReadingToResume();
+  }
+  W2V_ASSIGN_OR_RETURN(Corpus corpus, front_.ReadCorpus(options_, reading));
+  WarnOfOddities(corpus.oddities(), console_);
+  if (debug_ > 0) DescribeCorpus(corpus, options_, console_);
+  return corpus;
+}
+
+absl::StatusOr<Trainer> Session::MakeTrainer(const Corpus& corpus) {
+  if (!earlier_) return Trainer::Start(corpus, options_);
+  const Checkpoint earlier = *std::exchange(earlier_, std::nullopt);
+  if (!resume_.empty()) {
+    W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Resume(corpus, options_, earlier));
+    if (debug_ > 0)
+      console_.Say(fmt::format("Start:   {}, at {:.1f}%", resume_, 100 * earlier.fraction()));
+    return trainer;
+  }
+  W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Continue(corpus, options_, earlier));
+  if (debug_ > 0) {
+    console_.Say(fmt::format("Start:   {} old words{}; the rate{} afresh",
+                             Grouped(earlier.vocabulary().size()),
+                             options_.freeze ? ", frozen" : "",
+                             trainer.kept_outputs() ? " starts" : " and the output vectors start"));
+  }
+  return trainer;
+}
+
+absl::Status Session::Train(Trainer& trainer) {
+  Checkpoint state = trainer.state();
+  state.notes() = StoredSettings(OutputFlags());
+  state.notes().emplace_back(kDefaultNameNote, std::filesystem::absolute(default_name_));
+  front_.SetAtStake(true);
+  if (debug_ > 0) DescribeModel(options_, console_);
+  if (debug_ > 0 && vector_file_) {
+    console_.Say(
+        fmt::format("Output:  {} ({})", vector_file_->path(), IsBinary() ? "binary" : "text"));
+  }
+  const absl::Status status =
+      trainer.Run({.on_progress = [&](const Progress& progress) { return Report(progress); },
+                   .checkpoint_every = keeper_->active() ? checkpoint_every_ : 0,
+                   .on_checkpoint = [&](const Checkpoint& now) { keeper_->SavePeriodic(now); }});
+  console_.EndBar();
+  if (!absl::IsCancelled(status)) return status;
+  const bool piped = front_.always_saves() && state.OptionsToResume().inputs.empty();
+  return keeper_->Rescue(state, status, piped ? " -input CORPUS" : "");
+}
+
+absl::Status Session::Report(const Progress& progress) {
+  last_ = progress;
+  if (debug_ > 1) console_.Show(progress, Recipe(options_).epochs);
+  if (progress.validation_loss) {
+    console_.Say(
+        fmt::format("Epoch {}: held-out loss {:#.5g}", progress.epoch, *progress.validation_loss));
+  }
+  // A log is not worth the run.
+  if (const absl::Status logged = log_ ? log_->Add(progress) : absl::OkStatus(); !logged.ok()) {
+    console_.Warn(fmt::format("{}; training goes on without the log", MessageOf(logged)));
+    log_.reset();
+  }
+  return front_.OnProgress(progress);
+}
+
+absl::Status Session::SaveResults(const Checkpoint& state) {
+  if (!vector_file_ && !log_) return keeper_->Finish(state);
+  const auto threads = static_cast<int>(options_.threads);
+  const absl::StatusOr<Embeddings> embeddings = state.Vectors();
+  absl::Status saved = embeddings.status();
+  if (saved.ok() && vector_file_) {
+    if (vector_file_->is_stream()) front_.SetAtStake(false);
+    saved = SaveVectors(*embeddings, IsBinary() ? VectorFormat::kBinary : VectorFormat::kText,
+                        *vector_file_, threads);
+  }
+  if (!saved.ok()) return keeper_->Rescue(state, saved, " -output FILE");
+  if (vector_file_ && (debug_ > 0 || output_.empty())) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    console_.Say(fmt::format("Wrote {} vectors to {} after {:.2f} s ({:.2f} s of training)",
+                             Grouped(embeddings->vectors.rows()), vector_file_->path(),
+                             elapsed.count(), last_.seconds));
+  }
+  W2V_RETURN_IF_ERROR(keeper_->Finish(state));
+  return log_ ? log_->SaveVectors(*embeddings, threads) : absl::OkStatus();
+}
+
+}  // namespace w2v

@@ -1,0 +1,85 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include <absl/status/statusor.h>
+
+#include "front/checkpoint_keeper.h"
+#include "front/console.h"
+#include "options/table.h"
+#include "w2v/formats.h"
+#include "w2v/tensorboard.h"
+#include "w2v/train.h"
+
+namespace w2v {
+
+// What differs between the programs that train.
+class Front {
+ public:
+  virtual ~Front() = default;
+
+  virtual Console& console() = 0;
+  // Whether a run that names no output or checkpoint gets them all the same.
+  virtual bool always_saves() const = 0;
+  // A run to continue, as with -init.
+  virtual std::optional<Checkpoint> earlier() { return std::nullopt; }
+  virtual absl::StatusOr<Corpus> ReadCorpus(const Options& options, const Reading& reading) {
+    return Corpus::Read(options, reading);
+  }
+  // True from when there is a run to lose, until it is saved or saving could block for ever.
+  virtual void SetAtStake(bool /*at_stake*/) {}
+  // kCancelled stops the run, and saves it.
+  virtual absl::Status OnProgress(const Progress& progress) = 0;
+};
+
+// One run, from its flags to its files.
+class Session {
+ public:
+  explicit Session(Front& front) : front_(front), console_(front.console()) {}
+
+  // Tied to the session's own settings.
+  OptionTable flags();
+  // Empty if it was only asked to count.
+  absl::StatusOr<std::optional<Checkpoint>> Run(const Settings& given);
+
+ private:
+  OptionTable OutputFlags();
+  absl::Status Configure(const Settings& given);
+  absl::Status ConfigureResumed(const Settings& given);
+  absl::Status OpenOutputs();
+  absl::Status OpenCheckpoint();
+  absl::StatusOr<Corpus> ReadCorpus();
+  absl::StatusOr<Trainer> MakeTrainer(const Corpus& corpus);
+  absl::Status Train(Trainer& trainer);
+  absl::Status Report(const Progress& progress);
+  absl::Status SaveResults(const Checkpoint& state);
+  bool IsBinary() const { return binary_.value_or(output_.ends_with(".bin")); }
+
+  Front& front_;
+  Console& console_;
+
+  Options options_;
+  std::string output_;
+  std::optional<bool> binary_;
+  std::string save_vocab_;
+  std::string log_dir_;
+  int64_t debug_ = 2;
+  std::string checkpoint_;
+  double checkpoint_every_ = 600;
+  std::string resume_;
+  std::string init_;
+
+  std::string default_name_;           // Of the output, without its extension.
+  std::optional<Checkpoint> earlier_;  // From -resume or -init.
+  std::optional<OutputFile> vector_file_;
+  std::optional<OutputFile> vocabulary_file_;
+  std::optional<CheckpointKeeper> keeper_;
+  std::optional<TensorBoardLog> log_;
+  Progress last_;
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
+}  // namespace w2v

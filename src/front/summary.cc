@@ -1,0 +1,54 @@
+#include "front/summary.h"
+
+#include <fmt/format.h>
+
+#include "w2v/instruction_set.h"
+
+namespace w2v {
+
+void WarnOfOddities(const Oddities& oddities, Console& console) {
+  const auto warn = [&](const Oddity& oddity, const std::string& fault, const char* result) {
+    if (oddity.count == 0) return;
+    console.Warn(fmt::format("{} of the tokens had {}, the first at byte {} of {}. {}",
+                             Grouped(oddity.count), fault, Grouped(oddity.first_offset),
+                             oddity.first_file, result));
+  };
+  warn(oddities.escaped, "invalid UTF-8 or NUL bytes",
+       "Such bytes are spelled \\xHH; -encoding NAME reads other encodings.");
+  warn(oddities.overlong, fmt::format("more than {} bytes", Grouped(kMaxWordBytes)),
+       "They are skipped.");
+}
+
+void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progress& last,
+                      Console& console) {
+  if (options.max_steps > 0 || last.trained_tokens >= last.tokens / 4 ||
+      last.trained_tokens >= 100 * corpus.vocabulary().size()) {
+    return;
+  }
+  console.Warn(
+      fmt::format("subsampling left only {} tokens to train on in all epochs; try -sample 0",
+                  Grouped(last.trained_tokens)));
+}
+
+void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console) {
+  console.Say(fmt::format("Corpus:  {}, {} tokens of {} words", DescribeInputs(options),
+                          Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));
+}
+
+void DescribeModel(const Options& options, Console& console) {
+  const Recipe recipe(options);
+  const char* architecture = options.cbow ? "CBOW" : "skip-gram";
+  console.Say(fmt::format("Model:   {}, size {}, window {}, sample {}",
+                          recipe.loss == Loss::kMultiLabel ? "words by labels" : architecture,
+                          options.size, options.window, recipe.sample));
+  console.Say(fmt::format("Loss:    {}{}, negative {}, {}, alpha {}, iter {}", Name(recipe.loss),
+                          recipe.tree && recipe.negative > 0 ? " and hs" : "", recipe.negative,
+                          Name(recipe.optimizer), recipe.first_rate, recipe.epochs));
+  console.Say(
+      fmt::format("Threads: {}, with {}{}", recipe.threads, InstructionSet(),
+                  options.threads > recipe.threads
+                      ? fmt::format(" (one for each core, of {} asked for)", options.threads)
+                      : ""));
+}
+
+}  // namespace w2v

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "front/console.h"
+#include "w2v/corpus.h"
+#include "w2v/options.h"
+#include "w2v/train.h"
+
+// What a run tells its user.
+
+namespace w2v {
+
+void WarnOfOddities(const Oddities& oddities, Console& console);
+void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progress& last,
+                      Console& console);
+void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console);
+void DescribeModel(const Options& options, Console& console);
+
+}  // namespace w2v

@@ -1,0 +1,114 @@
+#include "model/state.h"
+
+#include <algorithm>
+
+#include <absl/container/flat_hash_set.h>
+
+#include "base/status.h"
+#include "base/unicode.h"
+#include "options/stored.h"
+
+namespace w2v {
+namespace {
+
+Vocabulary WordsInOutputOrder(const Checkpoint::Contents& state) {
+  if (state.output_order.empty()) return state.vocabulary;
+  std::vector<WordCount> words;
+  words.reserve(state.output_order.size());
+  for (const WordId word : state.output_order) words.push_back(state.vocabulary.entries()[word]);
+  return Vocabulary(std::move(words));
+}
+
+}  // namespace
+
+RowLayout LayoutFor(const Options& options) {
+  const Recipe recipe(options);
+  RowLayout layout{.size = static_cast<size_t>(options.size), .optimizer = recipe.optimizer};
+  if (recipe.loss == Loss::kNce) layout.biases = 1;
+  if (recipe.loss == Loss::kMultiLabel && options.bias) layout.biases = 2;
+  return layout;
+}
+
+Checkpoint::Checkpoint(Contents contents)
+    : contents_(std::make_shared<Contents>(std::move(contents))) {}
+
+absl::StatusOr<Checkpoint> Checkpoint::FromVectors(const Embeddings& embeddings) {
+  // The words become ours, so they must be valid and different. Of repeats, the first counts.
+  std::vector<WordCount> words;
+  std::vector<size_t> rows;
+  absl::flat_hash_set<std::string> seen;
+  for (WordId row = 0; row < embeddings.vocabulary.size(); ++row) {
+    std::string word = EscapeInvalid(embeddings.vocabulary.word(row));
+    if (!seen.insert(word).second) continue;
+    words.push_back({std::move(word)});
+    rows.push_back(row);
+  }
+  Options options;
+  options.size = static_cast<int64_t>(embeddings.vectors.columns());
+  W2V_RETURN_IF_ERROR(Validate(options));
+  W2V_ASSIGN_OR_RETURN(Model model,
+                       Model::Create({rows.size()}, LayoutFor(options), options.initial, 0));
+  for (size_t word = 0; const size_t row : rows) {
+    std::ranges::copy(embeddings.vectors[row], model.inputs[word++].begin());
+  }
+  return Checkpoint({.options = StoredSettings(TrainingOptions(options)),
+                     .vocabulary = Vocabulary(std::move(words)),
+                     .place = {.fraction = 1},
+                     .model = std::move(model)});
+}
+
+const Vocabulary& Checkpoint::vocabulary() const { return contents_->vocabulary; }
+
+bool Checkpoint::finished() const { return fraction() == 1; }
+
+double Checkpoint::fraction() const { return contents_->place.fraction; }
+
+Settings& Checkpoint::notes() { return contents_->notes; }
+
+absl::StatusOr<Embeddings> Checkpoint::Vectors(WhichVectors which) const {
+  const Model& model = contents_->model;
+  const size_t words = model.inputs.rows();
+  if (which != WhichVectors::kInput && model.outputs.rows() != words) {
+    return Invalid("this model has no output vector for each word");
+  }
+  const Matrix& first = which == WhichVectors::kOutput ? model.outputs : model.inputs;
+  if (which != WhichVectors::kSum && contents_->output_order.empty()) {
+    return Embeddings{contents_->vocabulary, first.Share(words, model.layout.size)};
+  }
+  W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(words, model.layout.size));
+  for (size_t row = 0; row < words; ++row) {
+    const WordId word = contents_->WordAt(row);
+    const std::span<float> vector = vectors[row];
+    std::copy_n(first[word].begin(), vector.size(), vector.begin());
+    if (which != WhichVectors::kSum) continue;
+    std::ranges::transform(vector, model.outputs[word], vector.begin(), std::plus<>());
+  }
+  return Embeddings{WordsInOutputOrder(*contents_), std::move(vectors)};
+}
+
+// The settings were checked when they were stored or loaded.
+
+Options Checkpoint::OptionsToResume() const {
+  Options options;
+  Apply(contents_->defaults, TrainingOptions(options)).IgnoreError();
+  Apply(contents_->options, TrainingOptions(options)).IgnoreError();
+  return options;
+}
+
+Options Checkpoint::OptionsToContinue() const {
+  Options options;
+  const OptionTable table = TrainingOptions(options);
+  for (const auto& [name, text] : contents_->options) {
+    const Option& option = *FindOption(name, table);
+    if (option.scope == Scope::kModel) option.Set(text).IgnoreError();
+  }
+  return options;
+}
+
+Reading Checkpoint::ReadingToResume() const { return {.fixed_words = contents_->vocabulary}; }
+
+Reading Checkpoint::ReadingToContinue() const {
+  return {.old_words = WordsInOutputOrder(*contents_)};
+}
+
+}  // namespace w2v

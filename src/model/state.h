@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "model/model.h"
+#include "w2v/checkpoint.h"
+
+namespace w2v {
+
+// How far a run has come. Random numbers are keyed on this, so there is no generator to store.
+struct Place {
+  uint64_t chunks = 0;
+  uint64_t steps = 0;  // Counted only under -max-steps.
+  uint64_t trained_items = 0;
+  double fraction = 0;  // Exactly 1 when the run is finished.
+};
+
+struct Checkpoint::Contents {
+  Settings options = {};
+  Settings defaults = {};  // For the options that were left empty.
+  Settings notes = {};
+
+  // These three are as in Corpus::Contents.
+  Vocabulary vocabulary;
+  std::vector<WordId> output_order = {};
+  uint64_t fingerprint = 0;
+
+  size_t frozen_words = 0;  // The first ones in the output's order.
+  Place place = {};
+  Model model;
+
+  WordId WordAt(size_t place_in_output) const {
+    return output_order.empty() ? place_in_output : output_order[place_in_output];
+  }
+};
+
+// Of the matrices that a run with these options trains.
+RowLayout LayoutFor(const Options& options);
+
+}  // namespace w2v

@@ -1,0 +1,28 @@
+#include "train/chunk_order.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/chunking.h"
+#include "base/random.h"
+
+namespace w2v {
+
+std::vector<size_t> ShuffledChunks(size_t chunks, uint64_t seed, uint64_t epoch) {
+  const Chunking runs{chunks, std::clamp<size_t>(chunks / 4096, 1, 32)};
+  std::vector<size_t> run_order(runs.chunks());
+  std::iota(run_order.begin(), run_order.end(), 0);
+  // Not std::shuffle, whose order differs between libraries: a checkpoint relies on this one.
+  Random random(seed, Purpose::kShuffle, epoch);
+  for (size_t left = run_order.size(); left > 1; --left) {
+    std::swap(run_order[left - 1], run_order[random.Below(static_cast<uint32_t>(left))]);
+  }
+  std::vector<size_t> order;
+  order.reserve(chunks);
+  for (const size_t run : run_order) {
+    for (size_t chunk = runs[run].begin; chunk < runs[run].end; ++chunk) order.push_back(chunk);
+  }
+  return order;
+}
+
+}  // namespace w2v
