@@ -1,6 +1,7 @@
 """Runs w2v-fast and its peers in turn, and prints time, memory and quality side by side."""
 
 import argparse
+import json
 import os
 import re
 import subprocess
@@ -38,8 +39,8 @@ def watch_memory(pid: int, done: threading.Event, kilobytes: list[int]) -> None:
 def score(vectors: Path, sets: list[Path]) -> list[float]:
     if not sets:
         return []
-    report = subprocess.check_output([trainers.W2V_FAST, "eval", vectors, *sets], text=True)
-    return [float(row.split()[0]) for row in report.splitlines()[1:]]
+    command: list[Path | str] = [trainers.W2V_FAST, "eval", vectors, *sets, "-json"]
+    return [json.loads(line)["score"] for line in subprocess.check_output(command).splitlines()]
 
 
 def cut_lines(corpus: Path, copy: Path) -> Path:
@@ -129,7 +130,6 @@ def parse_arguments() -> argparse.Namespace:
     add("--simd", nargs="+", default=[], help="also run w2v-fast with these, such as AVX2")
     add("--word2vec", type=existing, help="a build of word2vec.c")
     add("--par", type=existing, help="a build of PAR-Word2Vec's CPU program")
-    add("--gensim-python", type=existing, default=sys.executable, help="a Python that has gensim")
     add("--skip", nargs="+", default=[], choices=["gensim", "fastText"], help="peers to leave out")
     arguments = parser.parse_args()
     if arguments.rounds < 1:
@@ -143,7 +143,7 @@ def choose_trainers(arguments: argparse.Namespace) -> list[Trainer]:
         chosen.append(trainers.par_word2vec(arguments.par))
     if arguments.word2vec:
         chosen.append(trainers.word2vec_c(arguments.word2vec))
-    chosen += [trainers.gensim(arguments.gensim_python), trainers.fasttext()]
+    chosen += [trainers.gensim(), trainers.fasttext()]
     if arguments.methods:
         chosen += trainers.other_methods()
     return [trainer for trainer in chosen if trainer.name not in arguments.skip]

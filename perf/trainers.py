@@ -1,6 +1,7 @@
 """How to ask each trainer for the same job."""
 
 import json
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import product
@@ -112,7 +113,7 @@ def par_word2vec(program: Path) -> Trainer:
     )
 
 
-def gensim(python: Path) -> Trainer:
+def gensim() -> Trainer:
     def command(job: Job) -> list[str]:
         options = {
             "sg": int(not job.cbow),
@@ -127,7 +128,7 @@ def gensim(python: Path) -> Trainer:
             "alpha": job.rate,
             "seed": job.seed,
         }
-        return [str(python), "-c", GENSIM_SCRIPT, str(job.corpus), json.dumps(options)]
+        return [sys.executable, "-c", GENSIM_SCRIPT, str(job.corpus), json.dumps(options)]
 
     # Its fastest reader, corpus_file, trains only the first 10,000 words of a line.
     return Trainer("gensim", command, needs_short_lines=True)

@@ -24,12 +24,30 @@ need() {
 
 # configure PRESET [CMAKE ARGUMENT...]
 configure() {
-  need cmake g++ make libabsl-dev libarchive-dev libboost-dev libfmt-dev libhwy-dev libicu-dev \
-    libprotozero-dev libtbb-dev libxxhash-dev zlib1g-dev
+  need cmake g++ make libabsl-dev libarchive-dev libboost-dev libeigen3-dev libfmt-dev libhwy-dev libicu-dev \
+    libprotozero-dev libtbb-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
   (cd "$root" && cmake --log-level=WARNING --preset "$@" >/dev/null)
 }
 
 # build PRESET [TARGET]
 build() {
   (cd "$root" && cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" >&2)
+}
+
+# conda_environment NAME PACKAGE...
+# Prints the folder of an environment with these conda-forge packages, making it if need be.
+conda_environment() {
+  local folder=$root/build-tools/$1
+  if [[ $(cat "$folder/packages" 2>/dev/null) != "${*:2}" ]]; then
+    rm -rf "$folder"
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "${@:2}" >&2 || return
+    echo "${*:2}" >"$folder/packages"
+  fi
+  echo "$folder"
+}
+
+# Debian 12 has no scikit-build-core, ruff or gensim 4.4.
+python_environment() {
+  conda_environment python python=3.12 pip numpy pybind11 scikit-build-core auditwheel patchelf \
+    gensim safetensors selenium mypy ruff
 }

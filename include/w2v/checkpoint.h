@@ -12,9 +12,6 @@
 
 namespace w2v {
 
-// A word has an input vector, and one for being predicted.
-enum class WhichVectors { kInput, kOutput, kSum };
-
 // The whole state of a run: its options, words, matrices and place in the schedule. Copies share
 // it.
 class Checkpoint {
@@ -38,6 +35,7 @@ class Checkpoint {
   // For the caller's own use; they are saved with the rest.
   Settings& notes();
 
+  bool has_output_vectors() const;
   // Where it can, the result shares the run's memory.
   absl::StatusOr<Embeddings> Vectors(WhichVectors which = WhichVectors::kInput) const;
 

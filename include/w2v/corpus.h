@@ -42,6 +42,8 @@ struct Reading {
   std::optional<Vocabulary> fixed_words = {};
   // These words are all kept, however rare. Results list them first, in this order.
   std::optional<Vocabulary> old_words = {};
+  // Runs on the caller's thread after each 128 KB or so. An error stops the reading.
+  std::function<absl::Status()> on_progress = {};
 };
 
 // A text that is counted and ready to train on, any number of times.

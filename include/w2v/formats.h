@@ -1,24 +1,45 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
 #include <string>
 
 #include <absl/status/statusor.h>
 
+#include "w2v/checkpoint.h"
 #include "w2v/embeddings.h"
 #include "w2v/output_file.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
 
-// word2vec's two layouts (see docs/files.md), and the numbers alone, between tabs.
-enum class VectorFormat { kText, kBinary, kTsv };
+// See docs/files.md. kNpy and kTsv keep their words in a second file.
+enum class VectorFormat { kText, kBinary, kGlove, kNpy, kSafetensors, kTsv };
 
-// Refuses values that are not finite. `threads` 0 means all cores.
+// By the extension, under that of any compression. kText if it names no format.
+VectorFormat FormatOfName(const std::string& path);
+const char* ExtensionOf(VectorFormat format);
+// The second file. Empty for the formats that have none.
+std::string WordListOf(const std::string& path, VectorFormat format);
+
+// Compresses if the name ends in .gz, .bz2, .xz or .zst. Refuses values that are not finite, and
+// words that the format cannot hold. `threads` 0 means all cores.
 absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
                          int threads = 0);
 
-// Reads either of word2vec's layouts, or text with no header, whatever the file's name.
-absl::StatusOr<Embeddings> LoadVectors(const std::string& path, int threads = 0);
+struct Loading {
+  size_t limit = 0;  // Only the first so many words; 0 takes all.
+  // Leaves the vectors in the file, read-only. An error for formats other than npy and safetensors.
+  bool mmap = false;
+  WhichVectors which = WhichVectors::kInput;  // Only a model has others.
+  int threads = 0;
+  // Unless it is null, this gets the whole model, if the file holds one.
+  std::optional<Checkpoint>* model = nullptr;
+};
+
+// Reads any format, or a checkpoint, whatever the file's name. Bytes of a word that are not valid
+// UTF-8 are spelled \xHH.
+absl::StatusOr<Embeddings> LoadVectors(const std::string& path, const Loading& loading = {});
 
 // A word and its count on each line, as Options::read_vocab takes them.
 absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file);

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <span>
+#include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include <absl/status/statusor.h>
@@ -16,29 +18,65 @@ struct Neighbour {
   float similarity = 0;
 };
 
-// Embeddings scaled to unit length, for exact searches by cosine. Zero vectors stay zero.
+// Part of a query. A negative weight asks for words that are unlike it.
+struct Term {
+  std::variant<std::string, std::vector<float>> word_or_vector;
+  float weight = 1;
+};
+
+// Exact searches by cosine. A zero vector has cosine 0 with everything. An unknown word is
+// kNotFound. Where a function takes `words`, it looks only at the first so many; 0 means all.
 class WordSpace {
  public:
-  // `threads` 0 means all cores.
+  // The vectors must not change afterwards. `threads` 0 means all cores.
   explicit WordSpace(Embeddings embeddings, int threads = 0);
 
-  const Vocabulary& vocabulary() const { return unit_.vocabulary; }
-  const Matrix& unit_vectors() const { return unit_.vectors; }
+  const Embeddings& embeddings() const { return embeddings_; }
+  const Vocabulary& vocabulary() const { return embeddings_.vocabulary; }
+  size_t columns() const { return embeddings_.vectors.columns(); }
+  int threads() const { return threads_; }
+
+  std::vector<float> UnitVector(WordId word) const;
+  // Up to three words that an unknown one may have been meant for.
+  std::vector<std::string> NearSpellings(std::string_view word) const;
 
   float Similarity(WordId a, WordId b) const;
+  // The weighted sum, over the sum of the weights' sizes. `unit` scales words to length 1 first.
+  absl::StatusOr<std::vector<float>> Mean(std::span<const Term> terms, bool unit) const;
+  // The place of the word that is furthest from the mean of all.
+  absl::StatusOr<size_t> OddOneOut(std::span<const std::string> words) const;
 
-  // The other words nearest to `word`, nearest first. The error for an unknown word offers a
-  // close spelling.
+  // These four leave out the words of the query, and give the nearest first.
   absl::StatusOr<std::vector<Neighbour>> Similar(std::string_view word, size_t count) const;
+  // What is to `c` as `b` is to `a`.
+  absl::StatusOr<std::vector<Neighbour>> Analogy(std::string_view a, std::string_view b,
+                                                 std::string_view c, size_t count) const;
+  // By the cosine to the mean of the terms.
+  absl::StatusOr<std::vector<Neighbour>> MostSimilar(std::span<const Term> terms, size_t count,
+                                                     size_t words = 0) const;
+  // By Levy and Goldberg's 3CosMul, which takes only the signs of the weights.
+  absl::StatusOr<std::vector<Neighbour>> MostSimilarCosMul(std::span<const Term> terms,
+                                                           size_t count, size_t words = 0) const;
 
-  // For each query, the `count` words with the highest dot product among the first `words`.
-  // The queries must have the size of the vectors.
+  // These two take queries of the vectors' size. Only for those of length 1 do they give cosines.
+  std::vector<float> Cosines(std::span<const float> query, size_t words = 0) const;
+  // For many queries, this is several times as fast as one at a time.
   std::vector<std::vector<Neighbour>> Nearest(const Matrix& queries, size_t count,
-                                              size_t words) const;
+                                              size_t words = 0) const;
 
  private:
-  Embeddings unit_;
+  absl::StatusOr<std::vector<float>> VectorOf(const Term& term, bool unit) const;
+  std::vector<Neighbour> Best(std::span<float> scores, std::span<const Term> terms,
+                              size_t count) const;
+
+  Embeddings embeddings_;
+  std::vector<float> inverse_lengths_;
   int threads_;
 };
+
+// A zero vector stays zero.
+void ScaleToUnit(std::span<float> vector);
+double Dot(std::span<const float> a, std::span<const float> b);
+float Cosine(std::span<const float> a, std::span<const float> b);
 
 }  // namespace w2v

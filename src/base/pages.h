@@ -5,7 +5,7 @@
 
 namespace w2v {
 
-// Zeroed memory for a table that is visited at random, and so would miss the TLB on small pages.
+// Zeroed cache lines, on huge pages if there are many: tables visited at random would miss the TLB.
 // Null, with `errno` set, if there is not enough.
 std::shared_ptr<void> AllocatePages(size_t bytes);
 

@@ -5,7 +5,14 @@
 namespace w2v {
 
 // The uses of randomness. Each has streams of its own, so that none disturbs another.
-enum class Purpose : uint64_t { kInitialValues, kSubsampling, kTraining, kLabels, kShuffle };
+enum class Purpose : uint64_t {
+  kInitialValues,
+  kSubsampling,
+  kTraining,
+  kLabels,
+  kShuffle,
+  kClusters
+};
 
 // SplitMix64. Any element of a stream can be computed directly, so results do not depend on
 // which thread draws them.

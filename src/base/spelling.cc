@@ -43,8 +43,9 @@ void SpellingGuess::Consider(std::string_view name) {
     return;
   const size_t distance = EditDistance(typed_, FoldCase(name));
   if (distance >= too_far_) return;
-  too_far_ = distance;
-  best_ = name;
+  if (distance + 1 < too_far_) best_.clear();
+  too_far_ = distance + 1;
+  if (best_.size() < 3) best_.emplace_back(name);
 }
 
 }  // namespace w2v

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace w2v {
 
@@ -11,15 +12,14 @@ class SpellingGuess {
  public:
   explicit SpellingGuess(std::string_view typed);
 
-  // Of equally near names, the first wins.
   void Consider(std::string_view name);
-  // Empty if no name was near.
-  const std::string& best() const { return best_; }
+  // Up to three names of those that are nearest, in the order in which they came.
+  const std::vector<std::string>& best() const { return best_; }
 
  private:
   std::string typed_;
   size_t too_far_;  // In edits.
-  std::string best_;
+  std::vector<std::string> best_;
 };
 
 }  // namespace w2v

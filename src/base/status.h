@@ -32,11 +32,17 @@ absl::Status Invalid(fmt::format_string<Args...> format, Args&&... args) {
 
 inline std::string MessageOf(const absl::Status& status) { return std::string(status.message()); }
 
+// A SystemError holds the number of its `errno` under this name.
+inline constexpr const char* kErrnoPayload = "errno";
+
 // The message, followed by what `errno` says.
 template <class... Args>
 absl::Status SystemError(fmt::format_string<Args...> format, Args&&... args) {
   const int error = errno;
-  return absl::ErrnoToStatus(error, fmt::format(format, std::forward<Args>(args)...));
+  absl::Status status =
+      absl::ErrnoToStatus(error, fmt::format(format, std::forward<Args>(args)...));
+  status.SetPayload(kErrnoPayload, absl::Cord(std::to_string(error)));
+  return status;
 }
 
 }  // namespace w2v

@@ -22,11 +22,15 @@ std::vector<std::string_view> SplitFields(std::string_view line, std::string_vie
 LineReader::LineReader(std::string_view text) : rest_(text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
+  FindLineFeed();
 }
 
 std::optional<std::string_view> LineReader::Next() {
   while (!rest_.empty()) {
-    const std::string_view line(rest_.begin(), std::ranges::find_if(rest_, IsLineEnd));
+    // Two searches for one byte are far faster than one for either.
+    if (line_feed_ < rest_.begin()) FindLineFeed();
+    std::string_view line(rest_.begin(), line_feed_);
+    line = line.substr(0, line.find('\r'));
     rest_.remove_prefix(line.size());
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(1, rest_.size()));
     ++number_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <charconv>
 #include <cstddef>
 #include <optional>
@@ -21,6 +22,12 @@ std::optional<Number> ParseNumber(std::string_view text) {
 
 constexpr bool IsLineEnd(char byte) { return byte == '\n' || byte == '\r'; }
 
+// Without any of the bytes in `marks` at either end.
+inline std::string_view Trim(std::string_view text, std::string_view marks) {
+  text.remove_prefix(std::min(text.size(), text.find_first_not_of(marks)));
+  return text.substr(0, text.find_last_not_of(marks) + 1);
+}
+
 // The parts of `line` between runs of the bytes in `separators`.
 std::vector<std::string_view> SplitFields(std::string_view line,
                                           std::string_view separators = " \t");
@@ -37,7 +44,10 @@ class LineReader {
   std::string_view rest() const { return rest_; }
 
  private:
+  void FindLineFeed() { line_feed_ = rest_.begin() + std::min(rest_.find('\n'), rest_.size()); }
+
   std::string_view rest_;
+  const char* line_feed_ = nullptr;  // The next one, or the text's end.
   size_t number_ = 0;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include <absl/strings/ascii.h>
 #include <fmt/format.h>
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
@@ -85,10 +86,14 @@ bool IsValidText(std::string_view text) {
 }
 
 std::string EscapeInvalid(std::string_view text, std::string_view prefix) {
+  if (IsValidText(text)) return std::string(text);
   return Escape(text, prefix, [](UChar32 character) { return character <= 0; });
 }
 
 std::string FoldCase(std::string_view word) {
+  if (std::ranges::all_of(word, [](unsigned char byte) { return absl::ascii_isascii(byte); })) {
+    return absl::AsciiStrToLower({word.data(), word.size()});
+  }
   std::string folded;
   std::string composed;
   icu::StringByteSink<std::string> folded_sink(&folded);

@@ -3,10 +3,11 @@
 #include <memory>
 #include <string_view>
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
 
 #include "cli/flags.h"
 #include "options/table.h"
+#include "w2v/search.h"
 
 namespace w2v::cli {
 
@@ -21,8 +22,32 @@ class Command {
   virtual absl::Status Run(const Arguments& arguments) = 0;
 };
 
+// A command that reads vector files.
+class VectorCommand : public Command {
+ public:
+  OptionTable flags() final;
+
+ protected:
+  virtual OptionTable own_flags() = 0;
+  absl::StatusOr<Embeddings> Load(const std::string& path,
+                                  WhichVectors which = WhichVectors::kInput) const;
+  absl::StatusOr<WordSpace> LoadSpace(const std::string& path) const;
+  int threads() const { return static_cast<int>(threads_); }
+
+ private:
+  int64_t limit_ = 0;
+  int64_t threads_ = 0;
+};
+
+// An error with near spellings, if the word has no vector.
+absl::Status CheckKnown(const WordSpace& space, const std::string& word);
+
 std::unique_ptr<Command> MakeTrainCommand();
 std::unique_ptr<Command> MakeSimilarCommand();
+std::unique_ptr<Command> MakeAnalogyCommand();
 std::unique_ptr<Command> MakeEvalCommand();
+std::unique_ptr<Command> MakeConvertCommand();
+std::unique_ptr<Command> MakeClusterCommand();
+std::unique_ptr<Command> MakePlotCommand();
 
 }  // namespace w2v::cli

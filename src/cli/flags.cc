@@ -1,41 +1,12 @@
 #include "cli/flags.h"
 
 #include <algorithm>
-#include <array>
 #include <map>
 
-#include "base/spelling.h"
 #include "base/status.h"
 
 namespace w2v::cli {
 namespace {
-
-// What gensim and fastText call our flags, for suggestions only: their meanings differ a little.
-constexpr std::array<std::array<std::string_view, 2>, 9> kForeignNames = {{{"dim", "size"},
-                                                                           {"vector-size", "size"},
-                                                                           {"epochs", "iter"},
-                                                                           {"workers", "threads"},
-                                                                           {"lr", "alpha"},
-                                                                           {"ws", "window"},
-                                                                           {"neg", "negative"},
-                                                                           {"sg", "cbow"},
-                                                                           {"verbose", "debug"}}};
-
-absl::Status Unknown(std::string_view name, const OptionTable& table) {
-  SpellingGuess guess(name);
-  for (const Option& option : table) {
-    guess.Consider(option.name);
-    guess.Consider(option.alias);
-  }
-  for (const std::string_view always : {"help", "version"}) guess.Consider(always);
-  for (const auto& [foreign, ours] : kForeignNames) {
-    if (FindOption(ours, table) != nullptr) guess.Consider(foreign);
-  }
-  std::string_view meant = guess.best();
-  for (const auto& [foreign, ours] : kForeignNames) meant = meant == foreign ? ours : meant;
-  if (meant.empty()) return Invalid("unknown flag -{}; -help lists the flags", name);
-  return Invalid("unknown flag -{}; did you mean -{}?", name, meant);
-}
 
 bool IsFlag(std::string_view word) { return word.size() > 1 && word.starts_with('-'); }
 
@@ -72,7 +43,11 @@ absl::StatusOr<Arguments> ParseFlags(std::span<const std::string_view> words,
     if (arguments.help || arguments.version) break;
 
     const Option* option = FindOption(name, table);
-    if (option == nullptr) return Unknown(name, table);
+    if (option == nullptr) return UnknownOption(name, table);
+    if (!value && option->is_switch) {
+      const bool spelled = word + 1 != words.end() && (word[1] == "0" || word[1] == "1");
+      value = spelled ? *++word : "1";
+    }
     if (!value) {
       ++word;
       if (word == words.end() ||
@@ -101,7 +76,8 @@ std::string DescribeFlags(const OptionTable& table) {
     const std::string preset = fmt::format("{}", fmt::join(option.Texts(), " "));
     text += fmt::format("  -{:<17}{}\n  {:<18}{}{}\n", option.name, option.help,
                         option.alias.empty() ? "" : fmt::format("-{}", option.alias),
-                        option.Expectation(), preset.empty() ? "" : "; default " + preset);
+                        option.is_switch ? "needs no value" : option.Expectation(),
+                        preset.empty() || option.is_switch ? "" : "; default " + preset);
   }
   return text;
 }

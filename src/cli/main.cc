@@ -15,9 +15,17 @@ namespace {
 // Takes a command's name from the front of `words`. With none there, it is training.
 std::unique_ptr<Command> ChooseCommand(std::span<const std::string_view>& words) {
   const std::string_view name = words.empty() ? "" : words.front();
-  if (name != "similar" && name != "eval") return MakeTrainCommand();
-  words = words.subspan(1);
-  return name == "similar" ? MakeSimilarCommand() : MakeEvalCommand();
+  for (const auto& [known, make] : {std::pair{"similar", &MakeSimilarCommand},
+                                    {"analogy", &MakeAnalogyCommand},
+                                    {"eval", &MakeEvalCommand},
+                                    {"convert", &MakeConvertCommand},
+                                    {"cluster", &MakeClusterCommand},
+                                    {"plot", &MakePlotCommand}}) {
+    if (name != known) continue;
+    words = words.subspan(1);
+    return make();
+  }
+  return MakeTrainCommand();
 }
 
 absl::Status Run(std::span<const std::string_view> words) {

@@ -101,9 +101,15 @@ absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
 absl::StatusOr<Vocabulary> ChooseCountedWords(std::span<const WordCounter* const> counters,
                                               const Options& options, const Vocabulary& old) {
   Selection all = Select(counters, options, old);
-  tbb::parallel_sort(all.words, [](const WordCount& a, const WordCount& b) {
+  const auto before = [](const WordCount& a, const WordCount& b) {
     return std::tie(b.count, a.word) < std::tie(a.count, b.word);
-  });
+  };
+  if (const auto limit = static_cast<size_t>(options.max_vocab);
+      limit > 0 && limit < all.words.size() && old.size() == 0) {
+    std::ranges::nth_element(all.words, all.words.begin() + options.max_vocab, before);
+    all.words.resize(limit);
+  }
+  tbb::parallel_sort(all.words, before);
   return Finish(std::move(all), DescribeInputs(options), options, old);
 }
 

@@ -45,7 +45,11 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
   }
   W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
   Encoder encoder(std::move(scratch), options.tokenize, reading.sentences != nullptr);
-  const PieceSource text = [&](const PieceSink& sink) {
+  const PieceSource text = [&](const PieceSink& count) {
+    const PieceSink sink = [&](Piece piece) {
+      if (reading.on_progress) W2V_RETURN_IF_ERROR(reading.on_progress());
+      return count(std::move(piece));
+    };
     return reading.sentences ? CutSentences(reading.sentences, sink)
                              : CutInputs(options, copy, sink);
   };

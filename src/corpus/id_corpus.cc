@@ -2,6 +2,7 @@
 #include <numeric>
 
 #include "base/file.h"
+#include "base/machine.h"
 #include "base/status.h"
 #include "corpus/contents.h"
 
@@ -36,6 +37,12 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
   if (vocabulary_size > Token::kMaxWords) {
     return Invalid("a vocabulary holds at most {} words, not {}", Token::kMaxWords,
                    vocabulary_size);
+  }
+  constexpr size_t kBytesPerId = 128;
+  if (vocabulary_size > UsableMemory() / kBytesPerId) {
+    return absl::ResourceExhaustedError(
+        fmt::format("a row for each of {} ids would not fit in memory; give sparse ids as words",
+                    vocabulary_size));
   }
   std::vector<uint64_t> counts(vocabulary_size);
   for (size_t index = 0; index < sentences.size(); ++index) {

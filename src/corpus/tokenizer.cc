@@ -20,11 +20,6 @@ constexpr std::string_view kSpaces = " \t\n\v\f\r\x1C\x1D\x1E\x1F";
 constexpr std::string_view kNeverInWords = "!#$%&()*+-/<=>?[\\]^`{|}~";
 constexpr std::string_view kOnlyInsideWords = "\",.:;";
 
-std::string_view Trim(std::string_view text, std::string_view marks) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(marks)));
-  return text.substr(0, text.find_last_not_of(marks) + 1);
-}
-
 }  // namespace
 
 // Unicode's word boundaries (UAX 29).
@@ -112,12 +107,11 @@ std::span<const std::string> Tokenizer::WordsOf(std::string_view token) {
 void Tokenizer::AddProse(std::string_view part) {
   part = Trim(part, kOnlyInsideWords);
   if (part.empty()) return;
-  if (std::ranges::all_of(part, [](unsigned char byte) { return absl::ascii_isalnum(byte); })) {
-    absl::AsciiStrToLower(&words_.emplace_back(part));
-  } else if (IsValidText(part)) {
-    segmenter_->AddWords(part, words_);
-  } else {
+  const auto is_alphanumeric = [](unsigned char byte) { return absl::ascii_isalnum(byte); };
+  if (std::ranges::all_of(part, is_alphanumeric) || !IsValidText(part)) {
     words_.push_back(FoldCase(part));
+  } else {
+    segmenter_->AddWords(part, words_);
   }
 }
 

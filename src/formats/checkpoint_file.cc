@@ -225,11 +225,13 @@ absl::StatusOr<OutputFile> Checkpoint::OpenToSave(const std::string& path) {
   return OutputFile::Open(path);
 }
 
+absl::Status WriteCheckpoint(const Checkpoint& checkpoint, const OutputFile::Sink& sink) {
+  Writer out(sink);
+  return Write(checkpoint.contents(), out);
+}
+
 absl::Status Checkpoint::Save(OutputFile& file) const {
-  return file.Write([&](const OutputFile::Sink& sink) {
-    Writer out(sink);
-    return Write(*contents_, out);
-  });
+  return file.Write([&](const OutputFile::Sink& sink) { return WriteCheckpoint(*this, sink); });
 }
 
 }  // namespace w2v

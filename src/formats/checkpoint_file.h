@@ -14,4 +14,6 @@ namespace w2v {
 bool IsCheckpoint(std::string_view bytes);
 absl::StatusOr<Checkpoint> ParseCheckpoint(std::string_view bytes, const std::string& path);
 
+absl::Status WriteCheckpoint(const Checkpoint& checkpoint, const OutputFile::Sink& sink);
+
 }  // namespace w2v

@@ -1,166 +1,121 @@
 #include <algorithm>
-#include <cstring>
-#include <vector>
+#include <filesystem>
 
 #include "base/documents.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "formats/array_files.h"
 #include "formats/checkpoint_file.h"
+#include "formats/rows.h"
 #include "w2v/formats.h"
 
 namespace w2v {
 namespace {
 
-struct Shape {
-  size_t rows = 0;
-  size_t columns = 0;
-};
+size_t LimitOf(const Loading& loading) { return loading.limit > 0 ? loading.limit : SIZE_MAX; }
 
-// A row's place in the file. Finding all of these first means that a header which promises too
-// much is refused before any matrix is allocated.
-struct Row {
-  std::string_view word;
-  std::string_view values;
-  size_t line = 0;
-};
-
-constexpr auto kIsBlank = [](char byte) { return byte == ' ' || byte == '\t'; };
-
-// Removes the first field from `text`, and returns it.
-std::string_view TakeField(std::string_view& text) {
-  const char* begin = std::ranges::find_if_not(text, kIsBlank);
-  const char* end = std::find_if(begin, text.end(), kIsBlank);
-  text = {end, text.end()};
-  return {begin, end};
-}
-
-std::optional<Shape> ParseHeader(std::string_view line) {
-  const auto rows = ParseNumber<size_t>(TakeField(line));
-  const auto columns = ParseNumber<size_t>(TakeField(line));
-  if (!rows || !columns || !TakeField(line).empty()) return std::nullopt;
-  return Shape{*rows, *columns};
-}
-
-// Binary floats are almost never printable for the length of a row, and never also a number.
-bool StartsAsText(LineReader lines, size_t columns) {
-  std::string_view row = lines.Next().value_or("");
-  TakeField(row);
-  const auto is_printable = [](char byte) { return byte == '\t' || (byte >= ' ' && byte <= '~'); };
-  if (row.size() / 2 < columns || !std::ranges::all_of(row, is_printable)) return false;
-  const std::string_view first = TakeField(row);
-  // Up to any decimal comma, so that the error for one names it.
-  return ParseNumber<float>(first.substr(0, first.find(','))).has_value();
-}
-
-std::vector<Row> FindTextRows(LineReader lines) {
-  std::vector<Row> rows;
-  while (auto line = lines.Next()) {
-    const std::string_view word = TakeField(*line);
-    rows.push_back({word, *line, lines.number()});
+// Gives the rows, of which the file has `total`, their words from a list.
+absl::Status NameRows(std::string_view list, size_t total, std::span<Row> rows,
+                      const std::string& path) {
+  LineReader lines(list);
+  size_t count = 0;
+  for (; const auto word = lines.Next(); ++count) {
+    if (count < rows.size()) rows[count].word = *word;
   }
-  return rows;
+  if (count == total) return absl::OkStatus();
+  return Invalid("{} has {} rows, but its word list has {} words", path, total, count);
 }
 
-// Leaves in `bytes` what is not a whole row.
-std::vector<Row> FindBinaryRows(std::string_view& bytes, size_t columns) {
-  std::vector<Row> rows;
-  while (true) {
-    // Some programs end each row with a line break.
-    bytes = {std::ranges::find_if_not(bytes, IsLineEnd), bytes.end()};
-    const size_t space = bytes.find(' ');
-    if (space == std::string_view::npos || (bytes.size() - space - 1) / sizeof(float) < columns) {
-      return rows;
-    }
-    rows.push_back({bytes.substr(0, space), bytes.substr(space + 1, columns * sizeof(float))});
-    bytes.remove_prefix(space + 1 + columns * sizeof(float));
-  }
+absl::StatusOr<Embeddings> Read(const Rows& rows, const std::string& path) {
+  W2V_ASSIGN_OR_RETURN(Matrix vectors, ReadValues(rows, path));
+  return Embeddings{ReadWords(rows.rows), std::move(vectors)};
 }
 
-absl::Status WrongLength(const Row& row, size_t columns, const std::string& path) {
-  return Invalid("{}, line {}: expected a word and {} numbers, found '{:.60}' and {}", path,
-                 row.line, columns, row.word, SplitFields(row.values).size());
+absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string& path,
+                                     const Loading& loading) {
+  const bool npy = IsNpy(file.bytes);
+  W2V_ASSIGN_OR_RETURN(const ArrayFile array,
+                       (npy ? ParseNpy : ParseSafetensors)(file.bytes, path));
+  SharedBytes list{array.words, file.owner};
+  if (npy) {
+    W2V_ASSIGN_OR_RETURN(list, ReadWhole(WordListOf(path, VectorFormat::kNpy)));
+  }
+  Rows rows{std::vector<Row>(std::min(array.rows, LimitOf(loading))), array.columns};
+  const size_t row_bytes = array.columns * sizeof(float);
+  for (size_t index = 0; Row & row : rows.rows) {
+    row.values = array.values.substr(index++ * row_bytes, row_bytes);
+  }
+  W2V_RETURN_IF_ERROR(NameRows(list.bytes, array.rows, rows.rows, path));
+  if (!loading.mmap) return Read(rows, path);
+
+  if (reinterpret_cast<uintptr_t>(array.values.data()) % alignof(float) != 0) {
+    return Invalid("{} cannot be mapped: its numbers are not aligned", path);
+  }
+  auto* const values = reinterpret_cast<float*>(const_cast<char*>(array.values.data()));
+  return Embeddings{ReadWords(rows.rows),
+                    Matrix({file.owner, values}, rows.rows.size(), array.columns, array.columns)};
 }
 
-absl::Status ParseValues(const Row& row, std::span<float> values, const std::string& path) {
-  std::string_view rest = row.values;
-  for (float& value : values) {
-    const std::string_view field = TakeField(rest);
-    if (field.empty()) return WrongLength(row, values.size(), path);
-    const std::optional<float> number = ParseNumber<float>(field);
-    if (!number) return Invalid("{}, line {}: '{:.60}' is not a number", path, row.line, field);
-    value = *number;
-  }
-  return TakeField(rest).empty() ? absl::OkStatus() : WrongLength(row, values.size(), path);
+absl::StatusOr<Embeddings> ReadTsv(std::string_view bytes, const std::string& path, size_t limit) {
+  W2V_ASSIGN_OR_RETURN(const SharedBytes list, ReadWhole(WordListOf(path, VectorFormat::kTsv)));
+  Rows rows = FindBareRows(bytes, SIZE_MAX);
+  W2V_RETURN_IF_ERROR(NameRows(list.bytes, rows.rows.size(), rows.rows, path));
+  rows.rows.resize(std::min(limit, rows.rows.size()));
+  return Read(rows, path);
 }
 
-absl::StatusOr<Embeddings> ReadRows(const std::vector<Row>& rows, size_t columns,
-                                    VectorFormat format, const std::string& path) {
-  if (rows.empty() || columns == 0) return Invalid("{} holds no vectors", path);
-  for (const Row& row : rows) {
-    if (row.values.size() / 2 < columns) return WrongLength(row, columns, path);
-  }
-  W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(rows.size(), columns));
-  const Chunking blocks{rows.size(), 256};
-  const auto read_block = [&](size_t block) -> absl::StatusOr<std::span<const Row>> {
-    const auto [first, end] = blocks[block];
-    for (size_t row = first; row < end; ++row) {
-      if (format == VectorFormat::kText) {
-        W2V_RETURN_IF_ERROR(ParseValues(rows[row], vectors[row], path));
-      } else {
-        std::memcpy(vectors[row].data(), rows[row].values.data(), rows[row].values.size());
-      }
-    }
-    return std::span(&rows[first], end - first);
-  };
-  std::vector<WordCount> words;
-  words.reserve(rows.size());
-  const auto add_words = [&](size_t /*block*/, std::span<const Row> read) {
-    for (const Row& row : read) words.push_back({std::string(row.word)});
-    return absl::OkStatus();
-  };
-  W2V_RETURN_IF_ERROR(MapInOrder(blocks.chunks(), read_block, add_words));
-  if (const auto row = vectors.FirstNonFiniteRow()) {
-    return Invalid("{}: the vector of '{:.60}' holds NaN or an infinity", path, words[*row].word);
-  }
-  return Embeddings{Vocabulary(std::move(words)), std::move(vectors)};
+// The projector's numbers look like GloVe's rows, but for the tabs and the fractions as words.
+bool IsBareTsv(std::string_view bytes, const std::string& path) {
+  const std::string_view line = LineReader(bytes).Next().value_or("");
+  const std::string_view first = line.substr(0, line.find('\t'));
+  if (!ParseNumber<double>(first)) return false;
+  std::error_code error;
+  return first.find('.') != std::string_view::npos ||
+         std::filesystem::exists(WordListOf(path, VectorFormat::kTsv), error);
 }
 
-absl::StatusOr<Embeddings> Parse(std::string_view bytes, const std::string& path) {
-  LineReader lines(bytes);
-  const std::optional<Shape> shape = ParseHeader(lines.Next().value_or(""));
-  if (!shape) {
-    const std::vector<Row> rows = FindTextRows(LineReader(bytes));
-    const size_t columns = rows.empty() ? 0 : SplitFields(rows.front().values).size();
-    return ReadRows(rows, columns, VectorFormat::kText, path);
+absl::StatusOr<Embeddings> ReadModel(std::string_view bytes, const std::string& path,
+                                     const Loading& loading) {
+  W2V_ASSIGN_OR_RETURN(const Checkpoint checkpoint, ParseCheckpoint(bytes, path));
+  if (loading.model != nullptr) *loading.model = checkpoint;
+  W2V_ASSIGN_OR_RETURN(Embeddings all, checkpoint.Vectors(loading.which));
+  if (LimitOf(loading) >= all.vocabulary.size()) return all;
+  const auto first = all.vocabulary.entries().first(loading.limit);
+  all.vocabulary = Vocabulary({first.begin(), first.end()});
+  all.vectors = all.vectors.Share(loading.limit, all.vectors.columns());
+  return all;
+}
+
+absl::StatusOr<Embeddings> Parse(const SharedBytes& file, const std::string& path,
+                                 const Loading& loading) {
+  const bool array = IsNpy(file.bytes) || IsSafetensors(file.bytes);
+  if (loading.mmap && !array) {
+    return Invalid("{} cannot be mapped; convert it to npy or safetensors", path);
   }
-  const bool text = StartsAsText(lines, shape->columns);
-  std::string_view left_over = text ? "" : lines.rest();
-  const auto rows = text ? FindTextRows(lines) : FindBinaryRows(left_over, shape->columns);
-  if (rows.size() != shape->rows || !left_over.empty()) {
-    return Invalid("{}: the header promises {} rows of {} numbers, but read as {} it has {}{}",
-                   path, shape->rows, shape->columns, text ? "text" : "binary", rows.size(),
-                   left_over.empty() ? "" : " and part of another");
+  if (IsCheckpoint(file.bytes)) return ReadModel(file.bytes, path, loading);
+  if (loading.which != WhichVectors::kInput) {
+    return Invalid("{} has one vector for each word; a checkpoint has the output vectors too",
+                   path);
   }
-  return ReadRows(rows, shape->columns, text ? VectorFormat::kText : VectorFormat::kBinary, path);
+  if (array) return ReadArray(file, path, loading);
+  if (IsBareTsv(file.bytes, path)) return ReadTsv(file.bytes, path, LimitOf(loading));
+  W2V_ASSIGN_OR_RETURN(const Rows rows, FindRows(file.bytes, LimitOf(loading), path));
+  return Read(rows, path);
 }
 
 }  // namespace
 
-absl::StatusOr<Embeddings> LoadVectors(const std::string& path, int threads) {
+absl::StatusOr<Embeddings> LoadVectors(const std::string& path, const Loading& loading) {
   W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
-  if (!IsCheckpoint(file.bytes))
-    return WithThreads(threads, [&] { return Parse(file.bytes, path); });
-  W2V_ASSIGN_OR_RETURN(const Checkpoint checkpoint, ParseCheckpoint(file.bytes, path));
-  return checkpoint.Vectors();
+  return WithThreads(loading.threads, [&] { return Parse(file, path, loading); });
 }
 
 absl::StatusOr<Checkpoint> Checkpoint::LoadAny(const std::string& path, int threads) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
-  if (IsCheckpoint(file.bytes)) return ParseCheckpoint(file.bytes, path);
+  std::optional<Checkpoint> model;
   W2V_ASSIGN_OR_RETURN(const Embeddings embeddings,
-                       WithThreads(threads, [&] { return Parse(file.bytes, path); }));
-  return FromVectors(embeddings);
+                       LoadVectors(path, {.threads = threads, .model = &model}));
+  return model ? *model : FromVectors(embeddings);
 }
 
 }  // namespace w2v

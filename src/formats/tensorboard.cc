@@ -48,11 +48,6 @@ std::string EventRecord(const Fill& fill) {
   return WithChecksum(BytesOf<uint64_t>(event.size())) + WithChecksum(event);
 }
 
-absl::Status WriteFile(const std::string& path, std::string_view text) {
-  W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
-  return file.Write(text);
-}
-
 }  // namespace
 
 absl::StatusOr<TensorBoardLog> TensorBoardLog::Open(const std::string& folder) {
@@ -96,13 +91,11 @@ absl::Status TensorBoardLog::Add(const Progress& progress) {
 absl::Status TensorBoardLog::SaveVectors(const Embeddings& embeddings, int threads) const {
   W2V_ASSIGN_OR_RETURN(OutputFile vectors, OutputFile::Open(folder_ + "/w2v-vectors.tsv"));
   W2V_RETURN_IF_ERROR(w2v::SaveVectors(embeddings, VectorFormat::kTsv, vectors, threads));
-  std::string words;
-  for (const WordCount& entry : embeddings.vocabulary.entries()) words += entry.word + '\n';
-  W2V_RETURN_IF_ERROR(WriteFile(folder_ + "/w2v-words.tsv", words));
-  return WriteFile(folder_ + "/projector_config.pbtxt", R"(embeddings {
+  W2V_ASSIGN_OR_RETURN(OutputFile config, OutputFile::Open(folder_ + "/projector_config.pbtxt"));
+  return config.Write(R"(embeddings {
   tensor_name: "words"
   tensor_path: "w2v-vectors.tsv"
-  metadata_path: "w2v-words.tsv"
+  metadata_path: "w2v-vectors.words.tsv"
 }
 )");
 }

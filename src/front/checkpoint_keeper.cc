@@ -93,7 +93,10 @@ absl::Status CheckpointKeeper::Rescue(const Checkpoint& state, const absl::Statu
                     saved.ok() ? "The run is saved; finish it" : "Go on from its last checkpoint",
                     ShellQuoted(last_saved_), more_flags);
   }
-  return {cause.code(), message};
+  absl::Status status(cause.code(), message);
+  if (const auto number = cause.GetPayload(kErrnoPayload))
+    status.SetPayload(kErrnoPayload, *number);
+  return status;
 }
 
 absl::Status CheckpointKeeper::Finish(const Checkpoint& state) {

@@ -31,8 +31,8 @@ bool IsInside(const std::string& file, const std::string& folder) {
 }
 
 absl::Status Clash(const NamedPath& output, const NamedPath& other) {
-  return Invalid("{} and {} are the same file, {}; choose another {}", output.name, other.name,
-                 other.path, output.name);
+  return Invalid("{} and {} are the same file, {}; choose another name", output.name, other.name,
+                 other.path);
 }
 
 }  // namespace

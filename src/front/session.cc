@@ -9,6 +9,7 @@
 #include "front/paths.h"
 #include "front/summary.h"
 #include "options/stored.h"
+#include "w2v/cluster.h"
 
 namespace w2v {
 namespace {
@@ -19,12 +20,17 @@ constexpr const char* kDefaultNameNote = "default-name";
 }  // namespace
 
 OptionTable Session::OutputFlags() {
-  return {{"output", &output_, "vector file, or -; by default the corpus's name and .vec or .bin"},
-          {"binary", &binary_, "1 writes binary, 0 text; by default binary for a .bin name"},
-          {"checkpoint-every", &checkpoint_every_,
-           "seconds between checkpoints; 0 saves only when stopped"},
-          {"log-dir", &log_dir_, "folder for TensorBoard: loss, rate, speed, and the vectors"},
-          {"debug", &debug_, "0 prints only warnings, 1 also a summary, 2 also progress"}};
+  OptionTable table = export_.flags();
+  table.insert(table.begin(),
+               {"output", &output_, "vector file, or -; by default named after the corpus"});
+  table.insert(
+      table.end(),
+      {{"classes", &classes_, "above 0, write each word's class of so many, not its vector"},
+       {"checkpoint-every", &checkpoint_every_,
+        "seconds between checkpoints; 0 saves only when stopped"},
+       {"log-dir", &log_dir_, "folder for TensorBoard: loss, rate, speed, and the vectors"},
+       {"debug", &debug_, "0 prints only warnings, 1 also a summary, 2 also progress"}});
+  return table;
 }
 
 OptionTable Session::flags() {
@@ -104,16 +110,21 @@ absl::Status Session::OpenOutputs() {
   const bool only_counts = !save_vocab_.empty() && checkpoint_.empty() && resume_.empty();
   const bool unnamed = output_.empty() && front_.always_saves() && !only_counts;
   if (unnamed) {
-    W2V_ASSIGN_OR_RETURN(vector_file_,
-                         OutputFile::OpenFresh(default_name_ + (IsBinary() ? ".bin" : ".vec")));
+    W2V_ASSIGN_OR_RETURN(
+        vector_file_,
+        OutputFile::OpenFresh(default_name_ +
+                              (classes_ > 0 ? ".classes" : ExtensionOf(export_.FormatFor("")))));
   }
   std::vector<NamedPath> read = {{"-labels", options_.labels},
                                  {"-read-vocab", options_.read_vocab},
                                  {"-validate", options_.validate}};
   for (const std::string& input : options_.inputs) read.push_back({"-input", input});
-  std::vector<NamedPath> written = {{"-output", unnamed ? vector_file_->path() : output_},
-                                    {"-save-vocab", save_vocab_},
-                                    {"-log-dir", log_dir_}};
+  const std::string output = unnamed ? vector_file_->path() : output_;
+  std::vector<NamedPath> written = {
+      {"-output", output},
+      {"-save-vocab", save_vocab_},
+      {"the output's word list", WordListOf(output, export_.FormatFor(output))},
+      {"-log-dir", log_dir_}};
   const bool replaces_resumed = checkpoint_.empty() || SameFile(checkpoint_, resume_);
   written.push_back(replaces_resumed ? NamedPath{"-resume", resume_ == "-" ? "" : resume_}
                                      : NamedPath{"-checkpoint", checkpoint_});
@@ -129,6 +140,7 @@ absl::Status Session::OpenOutputs() {
   if (!output_.empty()) {
     W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(output_));
   }
+  if (vector_file_) W2V_RETURN_IF_ERROR(export_.Check(*vector_file_));
   if (!log_dir_.empty()) {
     W2V_ASSIGN_OR_RETURN(log_, TensorBoardLog::Open(log_dir_));
   }
@@ -179,13 +191,20 @@ absl::StatusOr<Trainer> Session::MakeTrainer(const Corpus& corpus) {
 
 absl::Status Session::Train(Trainer& trainer) {
   Checkpoint state = trainer.state();
+  if (export_.which != WhichVectors::kInput && !state.has_output_vectors()) {
+    return Invalid("-vectors must be input: this loss has no output vector for each word");
+  }
+  if (static_cast<size_t>(classes_) > state.vocabulary().size()) {
+    return Invalid("-classes is above the number of words, {}", state.vocabulary().size());
+  }
   state.notes() = StoredSettings(OutputFlags());
   state.notes().emplace_back(kDefaultNameNote, std::filesystem::absolute(default_name_));
   front_.SetAtStake(true);
   if (debug_ > 0) DescribeModel(options_, console_);
   if (debug_ > 0 && vector_file_) {
     console_.Say(
-        fmt::format("Output:  {} ({})", vector_file_->path(), IsBinary() ? "binary" : "text"));
+        fmt::format("Output:  {} ({})", vector_file_->path(),
+                    classes_ > 0 ? "classes" : Name(export_.FormatFor(vector_file_->path()))));
   }
   const absl::Status status =
       trainer.Run({.on_progress = [&](const Progress& progress) { return Report(progress); },
@@ -214,23 +233,29 @@ absl::Status Session::Report(const Progress& progress) {
 
 absl::Status Session::SaveResults(const Checkpoint& state) {
   if (!vector_file_ && !log_) return keeper_->Finish(state);
-  const auto threads = static_cast<int>(options_.threads);
-  const absl::StatusOr<Embeddings> embeddings = state.Vectors();
+  const absl::StatusOr<Embeddings> embeddings = state.Vectors(export_.which);
   absl::Status saved = embeddings.status();
-  if (saved.ok() && vector_file_) {
-    if (vector_file_->is_stream()) front_.SetAtStake(false);
-    saved = SaveVectors(*embeddings, IsBinary() ? VectorFormat::kBinary : VectorFormat::kText,
-                        *vector_file_, threads);
-  }
+  if (saved.ok() && vector_file_) saved = WriteOutput(*embeddings);
   if (!saved.ok()) return keeper_->Rescue(state, saved, " -output FILE");
   if (vector_file_ && (debug_ > 0 || output_.empty())) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    console_.Say(fmt::format("Wrote {} vectors to {} after {:.2f} s ({:.2f} s of training)",
-                             Grouped(embeddings->vectors.rows()), vector_file_->path(),
+    console_.Say(fmt::format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
+                             Grouped(embeddings->vectors.rows()),
+                             classes_ > 0 ? "words' classes" : "vectors", vector_file_->path(),
                              elapsed.count(), last_.seconds));
   }
   W2V_RETURN_IF_ERROR(keeper_->Finish(state));
-  return log_ ? log_->SaveVectors(*embeddings, threads) : absl::OkStatus();
+  return log_ ? log_->SaveVectors(*embeddings, threads()) : absl::OkStatus();
+}
+
+absl::Status Session::WriteOutput(const Embeddings& embeddings) {
+  OutputFile& file = *vector_file_;
+  if (file.is_stream()) front_.SetAtStake(false);
+  if (classes_ == 0)
+    return SaveVectors(embeddings, export_.FormatFor(file.path()), file, threads());
+  const WordSpace space(embeddings.Share(), threads());
+  W2V_ASSIGN_OR_RETURN(const auto classes, Cluster(space, classes_, options_.seed));
+  return SaveClasses(embeddings.vocabulary, classes, file);
 }
 
 }  // namespace w2v

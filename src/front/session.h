@@ -9,6 +9,7 @@
 
 #include "front/checkpoint_keeper.h"
 #include "front/console.h"
+#include "front/export.h"
 #include "options/table.h"
 #include "w2v/formats.h"
 #include "w2v/tensorboard.h"
@@ -42,6 +43,8 @@ class Session {
 
   // Tied to the session's own settings.
   OptionTable flags();
+  WhichVectors which() const { return export_.which; }
+  int threads() const { return static_cast<int>(options_.threads); }
   // Empty if it was only asked to count.
   absl::StatusOr<std::optional<Checkpoint>> Run(const Settings& given);
 
@@ -56,14 +59,15 @@ class Session {
   absl::Status Train(Trainer& trainer);
   absl::Status Report(const Progress& progress);
   absl::Status SaveResults(const Checkpoint& state);
-  bool IsBinary() const { return binary_.value_or(output_.ends_with(".bin")); }
+  absl::Status WriteOutput(const Embeddings& embeddings);
 
   Front& front_;
   Console& console_;
 
   Options options_;
   std::string output_;
-  std::optional<bool> binary_;
+  Export export_;
+  int64_t classes_ = 0;
   std::string save_vocab_;
   std::string log_dir_;
   int64_t debug_ = 2;

@@ -2,10 +2,7 @@
 
 #include <algorithm>
 
-#include <absl/container/flat_hash_set.h>
-
 #include "base/status.h"
-#include "base/unicode.h"
 #include "options/stored.h"
 
 namespace w2v {
@@ -33,14 +30,12 @@ Checkpoint::Checkpoint(Contents contents)
     : contents_(std::make_shared<Contents>(std::move(contents))) {}
 
 absl::StatusOr<Checkpoint> Checkpoint::FromVectors(const Embeddings& embeddings) {
-  // The words become ours, so they must be valid and different. Of repeats, the first counts.
   std::vector<WordCount> words;
   std::vector<size_t> rows;
-  absl::flat_hash_set<std::string> seen;
   for (WordId row = 0; row < embeddings.vocabulary.size(); ++row) {
-    std::string word = EscapeInvalid(embeddings.vocabulary.word(row));
-    if (!seen.insert(word).second) continue;
-    words.push_back({std::move(word)});
+    const std::string& word = embeddings.vocabulary.word(row);
+    if (embeddings.vocabulary.Find(word) != row) continue;  // Of repeats, the first counts.
+    words.push_back({word});
     rows.push_back(row);
   }
   Options options;
@@ -65,10 +60,14 @@ double Checkpoint::fraction() const { return contents_->place.fraction; }
 
 Settings& Checkpoint::notes() { return contents_->notes; }
 
+bool Checkpoint::has_output_vectors() const {
+  return contents_->model.outputs.rows() == vocabulary().size() && OptionsToResume().labels.empty();
+}
+
 absl::StatusOr<Embeddings> Checkpoint::Vectors(WhichVectors which) const {
   const Model& model = contents_->model;
   const size_t words = model.inputs.rows();
-  if (which != WhichVectors::kInput && model.outputs.rows() != words) {
+  if (which != WhichVectors::kInput && !has_output_vectors()) {
     return Invalid("this model has no output vector for each word");
   }
   const Matrix& first = which == WhichVectors::kOutput ? model.outputs : model.inputs;

@@ -1,14 +1,27 @@
 #include "options/table.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <set>
 
+#include "base/spelling.h"
 #include "base/status.h"
 #include "base/text.h"
 
 namespace w2v {
 namespace {
+
+// What gensim and fastText call our flags, for suggestions only: their meanings differ a little.
+constexpr std::array<std::array<std::string_view, 2>, 9> kForeignNames = {{{"dim", "size"},
+                                                                           {"vector-size", "size"},
+                                                                           {"epochs", "iter"},
+                                                                           {"workers", "threads"},
+                                                                           {"lr", "alpha"},
+                                                                           {"ws", "window"},
+                                                                           {"neg", "negative"},
+                                                                           {"sg", "cbow"},
+                                                                           {"verbose", "debug"}}};
 
 bool Parse(std::string_view text, std::string& value) {
   value = text;
@@ -111,11 +124,27 @@ const Option* FindOption(std::string_view name, const OptionTable& table) {
   return found == table.end() ? nullptr : &*found;
 }
 
+absl::Status UnknownOption(std::string_view name, const OptionTable& table) {
+  SpellingGuess guess(name);
+  for (const Option& option : table) {
+    guess.Consider(option.name);
+    guess.Consider(option.alias);
+  }
+  for (const std::string_view always : {"help", "version"}) guess.Consider(always);
+  for (const auto& [foreign, ours] : kForeignNames) {
+    if (FindOption(ours, table) != nullptr) guess.Consider(foreign);
+  }
+  std::string_view meant = guess.best().empty() ? std::string_view() : guess.best().front();
+  for (const auto& [foreign, ours] : kForeignNames) meant = meant == foreign ? ours : meant;
+  if (meant.empty()) return Invalid("unknown flag -{}; -help lists the flags", name);
+  return Invalid("unknown flag -{}; did you mean -{}?", name, meant);
+}
+
 absl::Status Apply(const Settings& settings, const OptionTable& table) {
   std::set<const Option*> begun;
   for (const auto& [name, text] : settings) {
     const Option* option = FindOption(name, table);
-    if (option == nullptr) return Invalid("unknown flag -{}", name);
+    if (option == nullptr) return UnknownOption(name, table);
     if (option->is_list() && begun.insert(option).second) std::get<Texts*>(option->value)->clear();
     W2V_RETURN_IF_ERROR(option->Set(text));
   }

@@ -60,6 +60,7 @@ struct Option {
   std::string_view alias = {};
   Scope scope = Scope::kModel;
   std::string_view expects = {};  // For a string that is not a path.
+  bool is_switch = false;         // Its name alone means 1.
 
   Option In(Scope other) && {
     scope = other;
@@ -80,10 +81,16 @@ struct Option {
   std::string Expectation() const;
 };
 
+inline Option Switch(std::string_view name, bool& value, std::string_view help) {
+  return {.name = name, .value = &value, .help = help, .is_switch = true};
+}
+
 using OptionTable = std::vector<Option>;
 
 // By name or alias. Null if there is none.
 const Option* FindOption(std::string_view name, const OptionTable& table);
+// The error for a name that is not in the table, with the one that may have been meant.
+absl::Status UnknownOption(std::string_view name, const OptionTable& table);
 // A list that is given replaces the one that was there.
 absl::Status Apply(const Settings& settings, const OptionTable& table);
 

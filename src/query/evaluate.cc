@@ -16,13 +16,16 @@ namespace {
 constexpr size_t kDefaultAnalogyWords = 30000;
 constexpr double kUndefined = std::numeric_limits<double>::quiet_NaN();
 
-// The first words of a vocabulary, whatever their case.
-class FoldedWords {
+// The words that a set may use.
+class WordsInRange {
  public:
-  FoldedWords(const Vocabulary& vocabulary, size_t limit) {
+  WordsInRange(const WordSpace& space, size_t limit, bool ignore_case)
+      : space_(space), ignore_case_(ignore_case) {
+    const Vocabulary& vocabulary = space.vocabulary();
     const size_t count = limit == 0 ? vocabulary.size() : std::min(limit, vocabulary.size());
+    ids_.reserve(count);
     for (WordId id = 0; id < count; ++id) {
-      leaders_.push_back(ids_.try_emplace(FoldCase(vocabulary.word(id)), id).first->second);
+      leaders_.push_back(ids_.try_emplace(Key(vocabulary.word(id)), id).first->second);
     }
   }
 
@@ -30,97 +33,129 @@ class FoldedWords {
   // The row that stands for all the spellings of a word.
   WordId Leader(WordId id) const { return leaders_[id]; }
 
-  template <size_t kCount>
-  std::optional<std::array<WordId, kCount>> FindAll(
-      const std::array<std::string, kCount>& words) const {
-    std::array<WordId, kCount> ids{};
-    for (size_t i = 0; i < kCount; ++i) {
-      const auto found = ids_.find(FoldCase(words[i]));
-      if (found == ids_.end()) return std::nullopt;
-      ids[i] = found->second;
-    }
-    return ids;
+  std::optional<WordId> Find(const std::string& word) const {
+    const auto found = ids_.find(Key(word));
+    return found == ids_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  // Empty if the word has none.
+  std::vector<float> UnitVector(const std::string& word) const {
+    if (const std::optional<WordId> id = Find(word)) return space_.UnitVector(*id);
+    return {};
   }
 
  private:
+  std::string Key(const std::string& word) const { return ignore_case_ ? FoldCase(word) : word; }
+
+  const WordSpace& space_;
+  bool ignore_case_;
   absl::flat_hash_map<std::string, WordId> ids_;
   std::vector<WordId> leaders_;
 };
 
-// Each value's rank, less the mean rank. Ties share the mean of theirs.
-std::vector<double> CentredRanks(const std::vector<double>& values) {
+using Outcomes = absl::StatusOr<std::vector<double>>;
+
+Outcomes Answer(const WordSpace& space, const std::vector<RatedPair>& pairs,
+                const Scoring& scoring) {
+  const WordsInRange words(space, scoring.restrict_vocab.value_or(0), scoring.ignore_case);
+  std::vector<double> cosines;
+  for (const RatedPair& pair : pairs) {
+    const std::vector<float> a = words.UnitVector(pair.words[0]);
+    const std::vector<float> b = words.UnitVector(pair.words[1]);
+    cosines.push_back(a.empty() || b.empty() ? kUndefined : Cosine(a, b));
+  }
+  return cosines;
+}
+
+Outcomes Answer(const WordSpace& space, const std::vector<Analogy>& analogies,
+                const Scoring& scoring) {
+  const WordsInRange words(space, scoring.restrict_vocab.value_or(kDefaultAnalogyWords),
+                           scoring.ignore_case);
+  W2V_ASSIGN_OR_RETURN(Matrix queries, Matrix::Zeros(analogies.size(), space.columns()));
+  std::vector<size_t> asked;
+  for (size_t item = 0; item < analogies.size(); ++item) {
+    const std::vector<float> a = words.UnitVector(analogies[item][0]);
+    const std::vector<float> b = words.UnitVector(analogies[item][1]);
+    const std::vector<float> c = words.UnitVector(analogies[item][2]);
+    if (a.empty() || b.empty() || c.empty() || !words.Find(analogies[item][3])) continue;
+    for (size_t k = 0; k < a.size(); ++k) queries[asked.size()][k] = b[k] - a[k] + c[k];
+    asked.push_back(item);
+  }
+  // The question's own three words are passed over, and up to four other spellings of them.
+  constexpr size_t kCandidates = 8;
+  const auto rankings =
+      space.Nearest(queries.Share(asked.size(), space.columns()), kCandidates, words.size());
+  std::vector<double> outcomes(analogies.size(), kUndefined);
+  for (size_t query = 0; const size_t item : asked) {
+    std::array<std::optional<WordId>, 4> ids;
+    std::ranges::transform(analogies[item], ids.begin(),
+                           [&](auto& word) { return words.Find(word); });
+    outcomes[item] = 0;
+    for (const Neighbour& candidate : rankings[query++]) {
+      const WordId word = words.Leader(candidate.word);
+      if (word == ids[0] || word == ids[1] || word == ids[2]) continue;
+      outcomes[item] = word == ids[3] ? 1 : 0;
+      break;
+    }
+  }
+  return outcomes;
+}
+
+double Mean(const std::vector<double>& values) {
+  return values.empty()
+             ? kUndefined
+             : std::reduce(values.begin(), values.end()) / static_cast<double>(values.size());
+}
+
+// Ties share the mean of their ranks.
+std::vector<double> Ranks(const std::vector<double>& values) {
   std::vector<double> sorted = values;
   std::ranges::sort(sorted);
   std::vector<double> ranks;
   for (const double value : values) {
     const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
-    const auto below_less_above = (first - sorted.begin()) - (sorted.end() - last);
-    ranks.push_back(static_cast<double>(below_less_above) / 2);
+    ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) / 2);
   }
   return ranks;
 }
 
-double Spearman(const std::vector<double>& x, const std::vector<double>& y) {
-  const auto dot = [](const auto& a, const auto& b) {
-    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0);
+double Correlation(const std::vector<double>& x, const std::vector<double>& y) {
+  const auto covariance = [](const std::vector<double>& a, const std::vector<double>& b) {
+    const auto product = [a_mean = Mean(a), b_mean = Mean(b)](double u, double v) {
+      return (u - a_mean) * (v - b_mean);
+    };
+    return std::inner_product(a.begin(), a.end(), b.begin(), 0.0, std::plus<>(), product);
   };
-  const std::vector<double> a = CentredRanks(x);
-  const std::vector<double> b = CentredRanks(y);
-  const double scale = std::sqrt(dot(a, a) * dot(b, b));
-  return scale > 0 ? dot(a, b) / scale : kUndefined;
+  const double scale = std::sqrt(covariance(x, x) * covariance(y, y));
+  return scale > 0 ? covariance(x, y) / scale : kUndefined;
 }
 
-absl::StatusOr<Score> ScoreSet(const WordSpace& space, const std::vector<RatedPair>& pairs,
-                               std::optional<size_t> restrict_vocab) {
-  const FoldedWords words(space.vocabulary(), restrict_vocab.value_or(0));
+Score Summarise(const Items& items, const std::vector<double>& outcomes, size_t begin, size_t end) {
+  const auto* pairs = std::get_if<std::vector<RatedPair>>(&items);
+  std::vector<double> covered;
   std::vector<double> ratings;
-  std::vector<double> cosines;
-  for (const RatedPair& pair : pairs) {
-    if (const auto ids = words.FindAll(pair.words)) {
-      ratings.push_back(pair.rating);
-      cosines.push_back(space.Similarity(ids->front(), ids->back()));
-    }
+  for (size_t item = begin; item < end; ++item) {
+    if (std::isnan(outcomes[item])) continue;
+    covered.push_back(outcomes[item]);
+    if (pairs != nullptr) ratings.push_back((*pairs)[item].rating);
   }
-  return Score{Spearman(ratings, cosines), ratings.size(), pairs.size()};
-}
-
-absl::StatusOr<Score> ScoreSet(const WordSpace& space, const std::vector<Analogy>& analogies,
-                               std::optional<size_t> restrict_vocab) {
-  const FoldedWords words(space.vocabulary(), restrict_vocab.value_or(kDefaultAnalogyWords));
-  std::vector<std::array<WordId, 4>> questions;
-  for (const Analogy& analogy : analogies) {
-    if (const auto ids = words.FindAll(analogy)) questions.push_back(*ids);
-  }
-  if (questions.empty()) return Score{kUndefined, 0, analogies.size()};
-
-  const Matrix& unit = space.unit_vectors();
-  W2V_ASSIGN_OR_RETURN(Matrix queries, Matrix::Zeros(questions.size(), unit.columns()));
-  for (size_t row = 0; row < questions.size(); ++row) {
-    const auto [a, b, c, answer] = questions[row];
-    for (size_t k = 0; k < unit.columns(); ++k)
-      queries[row][k] = unit[b][k] - unit[a][k] + unit[c][k];
-  }
-  // The question's own three words are passed over, and up to four other spellings of them.
-  constexpr size_t kCandidates = 8;
-  const auto rankings = space.Nearest(queries, kCandidates, words.size());
-  double right = 0;
-  for (size_t row = 0; row < questions.size(); ++row) {
-    const auto [a, b, c, answer] = questions[row];
-    for (const Neighbour& candidate : rankings[row]) {
-      const WordId word = words.Leader(candidate.word);
-      if (word == a || word == b || word == c) continue;
-      if (word == answer) ++right;
-      break;
-    }
-  }
-  return Score{right / static_cast<double>(questions.size()), questions.size(), analogies.size()};
+  if (pairs == nullptr) return {Mean(covered), kUndefined, covered.size(), end - begin};
+  return {Correlation(Ranks(ratings), Ranks(covered)), Correlation(ratings, covered),
+          covered.size(), end - begin};
 }
 
 }  // namespace
 
-absl::StatusOr<Score> Evaluate(const WordSpace& space, const Items& set,
-                               std::optional<size_t> restrict_vocab) {
-  return std::visit([&](const auto& items) { return ScoreSet(space, items, restrict_vocab); }, set);
+absl::StatusOr<Evaluation> Evaluate(const WordSpace& space, const EvaluationSet& set,
+                                    const Scoring& scoring) {
+  Evaluation result;
+  const auto answer = [&](const auto& items) { return Answer(space, items, scoring); };
+  W2V_ASSIGN_OR_RETURN(result.outcomes, std::visit(answer, set.items));
+  result.total = Summarise(set.items, result.outcomes, 0, result.outcomes.size());
+  for (const auto& [name, begin, end] : set.sections) {
+    result.sections.push_back(Summarise(set.items, result.outcomes, begin, end));
+  }
+  return result;
 }
 
 }  // namespace w2v

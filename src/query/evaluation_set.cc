@@ -12,15 +12,14 @@ namespace {
 struct Line {
   size_t number;
   std::string_view text;
+  std::string_view section;
   std::variant<std::monostate, Analogy, RatedPair> item;
 };
 
 // Without the spaces and quotes that spreadsheets put around a cell.
-std::string_view Bare(std::string_view field) {
-  const size_t first = field.find_first_not_of(" \t\"");
-  if (first == std::string_view::npos) return {};
-  return field.substr(first, field.find_last_not_of(" \t\"") + 1 - first);
-}
+std::string_view Bare(std::string_view field) { return Trim(field, " \t\""); }
+
+constexpr std::string_view kPadding = " \t\",;";
 
 decltype(Line::item) ParseItem(std::string_view line) {
   // Spaces come last, since they may also pad the other separators.
@@ -40,7 +39,7 @@ decltype(Line::item) ParseItem(std::string_view line) {
 
 // As a pair does, even a mistyped one, and a heading does not.
 bool EndsInNumber(std::string_view line) {
-  const auto fields = SplitFields(line, " \t\",;");
+  const auto fields = SplitFields(line, kPadding);
   return fields.size() >= 3 && ParseNumber<double>(fields.back());
 }
 
@@ -55,6 +54,7 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
   constexpr size_t kMaxHeadings = 3;  // Titles and a header row may come before the first item.
   std::vector<Item> items;
   std::vector<std::string> headings;
+  std::vector<Section> sections;
   for (const Line& line : lines) {
     const bool in_head = items.empty() && headings.size() < kMaxHeadings;
     if (in_head && !Holds<Item>(line) && !EndsInNumber(line.text)) {
@@ -65,10 +65,14 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
       return Invalid("{}, line {}: expected {}, not '{:.60}'", path, line.number, layout,
                      line.text);
     }
+    if (sections.empty() || sections.back().name != line.section) {
+      sections.push_back({std::string(line.section), items.size()});
+    }
+    sections.back().end = items.size() + 1;
     items.push_back(std::get<Item>(line.item));
   }
   if (items.empty()) return Invalid("{} has no line with {}", path, layout);
-  return EvaluationSet{std::move(items), std::move(headings)};
+  return EvaluationSet{std::move(items), std::move(sections), std::move(headings)};
 }
 
 }  // namespace
@@ -77,10 +81,15 @@ absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path) {
   W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
   std::vector<Line> lines;
   LineReader reader(file.bytes);
+  std::string_view section;
   while (const auto text = reader.Next()) {
-    const size_t first = text->find_first_not_of(" \t\",;");
-    if (first == std::string_view::npos || (*text)[first] == '#' || (*text)[first] == ':') continue;
-    lines.push_back({reader.number(), *text, ParseItem(*text)});
+    const size_t first = text->find_first_not_of(kPadding);
+    if (first == std::string_view::npos || (*text)[first] == '#') continue;
+    if ((*text)[first] == ':') {
+      section = Trim(text->substr(first + 1), kPadding);
+    } else {
+      lines.push_back({reader.number(), *text, section, ParseItem(*text)});
+    }
   }
   const auto pairs = std::ranges::count_if(lines, Holds<RatedPair>);
   const auto analogies = std::ranges::count_if(lines, Holds<Analogy>);

@@ -42,8 +42,7 @@ bool TakeOverRows(const Checkpoint& earlier, const Options& options, const Check
   const Options old_options = earlier.OptionsToResume();
   const bool same_loss = Recipe(old_options).loss == Recipe(options).loss;
   const bool outputs = same_loss && options.labels.empty() && now.model.outputs.rows() > 0 &&
-                       old_options.labels.empty() &&
-                       old.model.outputs.rows() == old.vocabulary.size();
+                       earlier.has_output_vectors();
   // Biases and the optimizer's state mean the same only where everything else does.
   const size_t floats = same_loss && old.model.layout == now.model.layout
                             ? now.model.layout.floats()

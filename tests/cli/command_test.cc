@@ -56,7 +56,8 @@ TEST_F(CommandTest, Word2vecsSpellingOfTheTreeIsTheSameLoss) {
 TEST_F(CommandTest, LogDirGetsEventsAndVectors) {
   ASSERT_TRUE(
       Run("train -input in.txt -output v -log-dir logs/run; cd logs/run\n"
-          "grep -q words_per_second events.out.tfevents.*; paste w2v-words.tsv w2v-vectors.tsv | "
+          "grep -q words_per_second events.out.tfevents.*; paste w2v-vectors.words.tsv "
+          "w2v-vectors.tsv | "
           "tr '\\t' ' '"));
   EXPECT_EQ("50 8\n" + out_, folder_.Read("v"));
 }
@@ -127,8 +128,12 @@ TEST_F(CommandTest, MistakesFailBeforeTrainingAndLeaveNothing) {
            {"-input in.txt -output - >>in.txt", "-output and -input are the same file"},
            {"-input in.txt -save-vocab in.txt", "-save-vocab and -input are the same file"},
            {"-input in.txt -output v -save-vocab ./v", "-output and -save-vocab are the same file"},
-           {"similar in.txt", "needs a vector file and at least one word"},
-           {"eval missing", "needs a vector file and at least one set"}}) {
+           {"-input in.txt -loss hs -vectors sum", "no output vector for each word"},
+           {"-input in.txt -classes 51", "-classes is above the number of words, 50"},
+           {"-input in.txt -format npy -output -", "two files, so it cannot go to -"},
+           {"convert in.txt ./in.txt", "the output and the input are the same file"},
+           {"analogy missing a b", "an analogy needs three words"},
+           {"similar", "name a vector file"}}) {
     EXPECT_FALSE(Run("w2v " + flags)) << flags;
     EXPECT_THAT(err_, HasSubstr(error));
     EXPECT_THAT(err_, Not(HasSubstr("words/s")));
@@ -174,26 +179,6 @@ TEST_F(CommandTest, WarnsOfBadBytesAndOfTooLittleText) {
   EXPECT_THAT(err_, HasSubstr("try -sample 0"));
 }
 
-TEST_F(CommandTest, SimilarAnswersWhatItCanAndPrintsWordsAsText) {
-  folder_.Write("v", "3 2\nup 0 1\n\x1B[2J 3 4\n-down 0 -1\n");
-  EXPECT_TRUE(Run("w2v similar v -top 1 -- up -down"));
-  EXPECT_EQ(out_, "up\n   0.800  \\x1B[2J\n-down\n  -0.800  \\x1B[2J\n");
-  EXPECT_FALSE(Run("w2v similar v UP up"));
-  EXPECT_THAT(out_, StartsWith("up\n"));
-  EXPECT_THAT(err_, HasSubstr("'UP' has no vector; did you mean 'up'?"));
-}
-
-TEST_F(CommandTest, EvalPrintsScoresAndCoverage) {
-  folder_.Write("v", "a 1 0\nb 1 1\nc 0 1\nd -1 1\n");
-  folder_.Write("pairs", "a b 9\na c 5\na d 1\na x 3\n");
-  folder_.Write("analogies", "a b c d\n");
-  EXPECT_TRUE(Run("w2v eval v pairs analogies"));
-  EXPECT_THAT(out_,
-              ContainsRegex("100.0  spearman +3 of 4  pairs\n 100.0  accuracy +1 of 1  analogies"));
-  EXPECT_FALSE(Run("w2v eval v analogies -restrict-vocab 3"));
-  EXPECT_THAT(err_, HasSubstr("too few words of analogies"));
-}
-
 TEST_F(CommandTest, VersionNamesTheInstructionSet) {
   ASSERT_TRUE(Run("w2v --version"));
   EXPECT_THAT(out_, ContainsRegex("^w2v-fast [0-9.]+ \\(.+\\)"));
@@ -204,7 +189,9 @@ TEST_F(CommandTest, VersionNamesTheInstructionSet) {
 TEST_F(CommandTest, TheReferencePageHoldsTheCurrentHelp) {
   ASSERT_TRUE(Run(fmt::format("cat '{}/docs/commands.md'", W2V_SOURCE)));
   const std::string page = out_;
-  for (const std::string command : {"w2v", "w2v -help", "w2v similar -help", "w2v eval --help"}) {
+  for (const std::string command :
+       {"w2v", "w2v -help", "w2v similar -help", "w2v analogy -h", "w2v eval --help",
+        "w2v convert -help", "w2v cluster -help", "w2v plot -help"}) {
     ASSERT_TRUE(Run(command));
     EXPECT_THAT(out_, HasSubstr("usage:"));
     EXPECT_THAT(page, HasSubstr("```\n" + out_ + "```")) << "tools/update-docs rewrites the page";

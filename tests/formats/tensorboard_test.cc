@@ -28,7 +28,7 @@ TEST(TensorBoardLog, WritesEventsAndTheProjectorsFiles) {
 
   ASSERT_TRUE(log.SaveVectors(MakeEmbeddings({{"a", {1, -0.5}}, {"b", {-2, 0}}})).ok());
   EXPECT_EQ(folder.Read("w2v-vectors.tsv"), "1\t-0.5\n-2\t0\n");
-  EXPECT_EQ(folder.Read("w2v-words.tsv"), "a\nb\n");
+  EXPECT_EQ(folder.Read("w2v-vectors.words.tsv"), "a\nb\n");
   EXPECT_THAT(folder.Read("projector_config.pbtxt"), HasSubstr("tensor_path: \"w2v-vectors.tsv\""));
 }
 

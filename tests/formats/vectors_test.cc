@@ -61,6 +61,47 @@ TEST(Vectors, EveryFloatRoundTripsInOrder) {
   }
 }
 
+TEST(Vectors, EveryFormatLoadsBackWholeLimitedAndMapped) {
+  Random random(2);
+  const Embeddings saved = RandomBits(40, 5, random);
+  const std::vector<float> values = Flatten(saved.vectors);
+  for (const std::string extension : {".vec", ".bin", ".glove", ".npy", ".safetensors", ".tsv"}) {
+    for (const char* compression : {"", ".gz", ".zst"}) {
+      const Folder folder;
+      OutputFile file = Get(OutputFile::Open(folder / ("v" + extension + compression)));
+      const VectorFormat format = FormatOfName(file.path());
+      ASSERT_EQ(ExtensionOf(format), extension);
+      ASSERT_EQ(SaveVectors(saved, format, file), absl::OkStatus());
+      const Embeddings all = Get(LoadVectors(file.path()));
+      EXPECT_TRUE(std::ranges::equal(all.vocabulary.entries(), saved.vocabulary.entries()));
+      EXPECT_EQ(Flatten(all.vectors), values) << file.path();
+      const bool mmap = format == VectorFormat::kNpy || format == VectorFormat::kSafetensors;
+      EXPECT_EQ(LoadVectors(file.path(), {.mmap = true}).ok(), mmap);
+      const Embeddings three = Get(LoadVectors(file.path(), {.limit = 3, .mmap = mmap}));
+      EXPECT_EQ(three.vocabulary.size(), 3);
+      EXPECT_THAT(Flatten(three.vectors), testing::ElementsAreArray(values.data(), 15));
+    }
+  }
+}
+
+TEST(SaveVectors, RefusesAWordThatWouldBreakItsRow) {
+  const Embeddings spaced = MakeEmbeddings({{"New York", {1}}});
+  EXPECT_THAT(ErrorOf(Save(spaced, VectorFormat::kText)), HasSubstr("'New York' has white space"));
+  EXPECT_EQ(Get(Load(Get(Save(spaced, VectorFormat::kSafetensors)))).vocabulary.word(0),
+            "New York");
+  EXPECT_FALSE(Save(MakeEmbeddings({{"a\nb", {1}}}), VectorFormat::kSafetensors).ok());
+}
+
+TEST(LoadVectors, AShortArrayReportsRowsPromisedAndFound) {
+  const Embeddings saved = MakeEmbeddings({{"a", {1, 2}}, {"b", {3, 4}}});
+  for (const VectorFormat format : {VectorFormat::kNpy, VectorFormat::kSafetensors}) {
+    const std::string bytes = Get(Save(saved, format));
+    EXPECT_THAT(ErrorOf(Load(bytes.substr(0, bytes.size() - 6))),
+                HasSubstr("promises 2 rows of 2 numbers, but it has 1"));
+  }
+  EXPECT_THAT(ErrorOf(Load(Get(Save(saved, VectorFormat::kNpy)))), HasSubstr("v.words.txt"));
+}
+
 TEST(LoadVectors, TakesFilesAsOtherProgramsSaveThem) {
   for (const std::string& bytes :
        {"2 2\nab 1.000000 0.000000 \ncd 0.000000 2.000000 \n"s, "ab 1 0\ncd 0 2e0"s,
@@ -75,9 +116,10 @@ TEST(LoadVectors, TakesFilesAsOtherProgramsSaveThem) {
 }
 
 TEST(LoadVectors, KeepsOddWordsWhole) {
-  for (const std::string& word : {std::string(5000, 'g'), "a\u00A0b"s, "caf\xE9"s}) {
+  for (const std::string& word : {std::string(5000, 'g'), "a\u00A0b"s}) {
     EXPECT_EQ(Get(Load("1 2\n" + word + " 1 0\n")).vocabulary.word(0), word);
   }
+  EXPECT_EQ(Get(Load("1 2\ncaf\xE9 1e-60 0\n")).vocabulary.word(0), R"(caf\xE9)");
 }
 
 TEST(LoadVectors, NamesWhatIsWrong) {

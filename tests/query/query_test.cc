@@ -1,7 +1,9 @@
 #include <cmath>
 
+#include "query/tsne.h"
 #include "support/reference.h"
 #include "support/support.h"
+#include "w2v/cluster.h"
 #include "w2v/evaluate.h"
 #include "w2v/search.h"
 
@@ -20,7 +22,7 @@ TEST(WordSpace, NearestAgreesWithSortingEverything) {
   for (size_t query = 0; query < queries.rows(); ++query) {
     std::vector<std::pair<double, WordId>> all;
     for (WordId word = 0; word < 301; ++word) {
-      all.emplace_back(Dot(queries[query].data(), space.unit_vectors()[word].data(), 21), word);
+      all.emplace_back(Dot(queries[query].data(), space.UnitVector(word).data(), 21), word);
     }
     std::ranges::sort(all, std::greater<>());
     ASSERT_EQ(rankings[query].size(), 5);
@@ -48,18 +50,82 @@ TEST(WordSpace, SimilarRanksTheOtherWordsByCosine) {
   EXPECT_FLOAT_EQ(nearest.front().similarity, 0.6);
   EXPECT_EQ(nearest.back().word, 4);
   EXPECT_EQ(Get(space.Similar("void", 2)).front().similarity, 0);
-  EXPECT_EQ(ErrorOf(space.Similar("qeuen", 1)), "'qeuen' has no vector; did you mean 'queen'?");
+  EXPECT_EQ(ErrorOf(space.Similar("qeuen", 1)), "'qeuen' has no vector");
+  EXPECT_THAT(space.NearSpellings("qeuen"), ElementsAre("queen"));
+  EXPECT_THAT(space.NearSpellings("kin"), ElementsAre("King", "KING"));
+}
+
+TEST(WordSpace, RowsNeedNoAlignmentOrPadding) {
+  Random random(1);
+  Matrix wide = RandomMatrix(1, 9000 * 7, random, 1);
+  for (const size_t stride : {7, 16}) {
+    const size_t rows = wide.columns() / stride;
+    const std::shared_ptr<float> values(std::shared_ptr<float>(), wide[0].data());
+    const WordSpace space(
+        {Vocabulary(std::vector<WordCount>(rows)), Matrix(values, rows, 5, stride)});
+    const std::vector<float> cosines = space.Cosines(space.UnitVector(3));
+    ASSERT_EQ(cosines.size(), rows);
+    for (WordId word = 0; word < rows; ++word)
+      ASSERT_NEAR(cosines[word], space.Similarity(3, word), 1e-6);
+  }
+}
+
+TEST(WordSpace, CombinesWordsAsGensimDoes) {
+  const WordSpace space = Royals();
+  EXPECT_EQ(Get(space.Analogy("man", "woman", "King", 1)).front().word, 4);
+  const std::vector<Term> terms = {{"woman"}, {"man", -3}};
+  EXPECT_THAT(Get(space.Mean(terms, false)), ElementsAre(-0.75, 0.5, 0));
+  EXPECT_THAT(Get(space.Mean(terms, true)), ElementsAre(-0.75, 0.25, 0));
+  // For "King": (1 + 0) / 2 over (1 + 0.6) / 2.
+  const std::vector<Neighbour> products = Get(space.MostSimilarCosMul(terms, 9, 3));
+  ASSERT_EQ(products.size(), 1);
+  EXPECT_NEAR(products.front().similarity, 0.625, 1e-5);
+  EXPECT_EQ(Get(space.OddOneOut(std::vector<std::string>{"queen", "man", "KING"})), 1);
+  EXPECT_THAT(ErrorOf(space.MostSimilar(std::vector{Term{std::vector<float>{1, 2}}}, 1)),
+              HasSubstr("needs 3"));
+}
+
+// Word i points along axis i % 6, give or take some noise.
+WordSpace Blobs() {
+  Random random(2);
+  Matrix vectors = RandomMatrix(300, 12, random, 0.2);
+  for (size_t word = 0; word < 300; ++word) vectors[word][word % 6] += 1;
+  return WordSpace({Vocabulary(std::vector<WordCount>(300)), std::move(vectors)});
+}
+
+TEST(Cluster, FindsPlantedGroups) {
+  const std::vector<uint32_t> classes = Get(Cluster(Blobs(), 6));
+  for (size_t word = 0; word < 300; ++word) ASSERT_EQ(classes[word], word % 6);
+  EXPECT_THAT(Get(Cluster(Royals(), 6)), testing::SizeIs(6));
+  EXPECT_THAT(ErrorOf(Cluster(Royals(), 7)), HasSubstr("from 1 to 6 classes"));
+}
+
+TEST(LayOut, KeepsGroupsApart) {
+  const auto places = LayOut(Blobs());
+  for (size_t word = 0; word < places.size(); ++word) {
+    std::vector<std::pair<float, size_t>> others;
+    others.reserve(places.size());
+    for (const auto [x, y] : places) {
+      others.emplace_back(std::hypot(x - places[word][0], y - places[word][1]), others.size());
+    }
+    std::ranges::sort(others);
+    for (size_t rank = 0; rank < 20; ++rank) ASSERT_EQ(others[rank].second % 6, word % 6);
+  }
+  for (const size_t rows : {1, 2, 3}) {
+    const WordSpace equal(MakeEmbeddings({rows, {"a", {0}}}));
+    for (const auto& place : LayOut(equal)) EXPECT_TRUE(AllFinite(place));
+  }
 }
 
 TEST(Evaluate, AnalogiesIgnoreCaseAndPassOverTheQuestionsWords) {
   const std::vector<Analogy> set = {{"Man", "WOMAN", "king", "queen"},
                                     {"man", "woman", "king", "void"},
                                     {"man", "woman", "king", "unknown"}};
-  const Score all = Get(Evaluate(Royals(), set));
+  const Score all = Get(Evaluate(Royals(), {set})).total;
   EXPECT_EQ(std::tuple(all.value, all.covered, all.items), std::tuple(0.5, 2, 3));
-  const Score restricted = Get(Evaluate(Royals(), set, 5));
+  const Score restricted = Get(Evaluate(Royals(), {set}, {5})).total;
   EXPECT_EQ(std::tuple(restricted.value, restricted.covered), std::tuple(1, 1));
-  EXPECT_TRUE(std::isnan(Get(Evaluate(Royals(), set, 2)).value));
+  EXPECT_TRUE(std::isnan(Get(Evaluate(Royals(), {set}, {2})).total.value));
 }
 
 TEST(Evaluate, PairsGetSpearmansCorrelationWithTiesAveraged) {
@@ -69,7 +135,7 @@ TEST(Evaluate, PairsGetSpearmansCorrelationWithTiesAveraged) {
                                       {{"man", "queen"}, 5},
                                       {{"man", "man"}, 90},
                                       {{"man", "unknown"}, 3}};
-  const Score score = Get(Evaluate(Royals(), set));
+  const Score score = Get(Evaluate(Royals(), {set})).total;
   EXPECT_NEAR(score.value, 4.5 / std::sqrt(5 * 4.5), 1e-12);
   EXPECT_EQ(score.covered, 4);
 }

@@ -8,6 +8,7 @@
 #include "base/stable_hash.h"
 #include "base/unicode.h"
 #include "corpus/vocabulary_file.h"
+#include "formats/array_files.h"
 #include "formats/binary.h"
 #include "w2v/checkpoint.h"
 #include "w2v/evaluate.h"
@@ -66,6 +67,8 @@ bool ReadCheckpoint(std::string_view body) {
   return true;
 }
 
+bool ReadNpyHeader(std::string_view bytes) { return IsNpy(bytes) && ParseNpy(bytes, "").ok(); }
+
 bool ReadVocabulary(std::string_view bytes) {
   return ReadVocabularyFile(MemoryFile(bytes).path(), "").ok();
 }
@@ -89,7 +92,9 @@ std::vector<FuzzTarget> FuzzTargets() {
           {"words", ReadCorpus<Tokenize::kWords>, texts},
           {"vectors",
            ReadVectors,
-           {"2 2\na 1 0\nb 0.5 -1e3\n", "a 1 0\nb 0 1", "2 1\nab \0\0\x80\x3F\ncd \0\0\0\x40"s}},
+           {"2 2\na 1 0\nb 0.5 -1e3\n", "a 1 0\nb 0 1", "2 1\nab \0\0\x80\x3F\ncd \0\0\0\x40"s,
+            SafetensorsHeader(1, 2, 2) + "12345678a\n"}},
+          {"npy", ReadNpyHeader, {NpyHeader(1, 2) + "12345678"}},
           {"checkpoint", ReadCheckpoint, {checkpoint.substr(0, checkpoint.size() - 8)}},
           {"vocabulary", ReadVocabulary, {"</s> 3\nthe 10\r\nof\t5"}},
           {"sets", ReadEvaluationSet, {": title\na b c d\n", "one,two,score\n\"a\",b,7.5\r\n"}}};

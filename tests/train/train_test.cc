@@ -203,7 +203,7 @@ TEST(Train, IdsInAnyOrderGetTheirOwnRows) {
     Options options = PlainOptions();
     options.loss = loss;
     const WordSpace space(Get(Train(corpus, options)));
-    ASSERT_EQ(space.unit_vectors().rows(), 31);
+    ASSERT_EQ(space.vocabulary().size(), 31);
     for (WordId id = 0; id < 30; ++id) {
       EXPECT_EQ(space.vocabulary().word(id), std::to_string(id));
       EXPECT_GT(space.Similarity(id, (id + 3) % 30), space.Similarity(id, (id + 1) % 30) + 0.2)

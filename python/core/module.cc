@@ -1,0 +1,36 @@
+#include <oneapi/tbb/global_control.h>
+
+#include "base/status.h"
+#include "base/unicode.h"
+#include "bridge.h"
+
+namespace w2v::python {
+
+void Check(const absl::Status& status) {
+  if (status.ok()) return;
+  const py::str message = EscapeInvalid(MessageOf(status));
+  if (const auto number = status.GetPayload(kErrnoPayload)) {
+    PyErr_SetObject(PyExc_OSError, py::make_tuple(std::stoi(std::string(*number)), message).ptr());
+  } else {
+    PyErr_SetObject(absl::IsNotFound(status)            ? PyExc_KeyError
+                    : absl::IsResourceExhausted(status) ? PyExc_MemoryError
+                    : absl::IsOutOfRange(status)        ? PyExc_FloatingPointError
+                    : absl::IsInternal(status)          ? PyExc_RuntimeError
+                                                        : PyExc_ValueError,
+                    message.ptr());
+  }
+  throw py::error_already_set();
+}
+
+}  // namespace w2v::python
+
+PYBIND11_MODULE(_core, module) {
+  module.attr("version") = W2V_VERSION;
+  w2v::python::BindVectors(module);
+  w2v::python::BindTraining(module);
+  // oneTBB's threads do not survive a fork. Once they are ended, each side starts its own.
+  module.def("end_threads", [] {
+    tbb::task_scheduler_handle scheduler{tbb::attach()};
+    tbb::finalize(scheduler, std::nothrow);
+  });
+}

@@ -1,0 +1,216 @@
+#include <cmath>
+#include <cstring>
+
+#include <boost/math/special_functions/beta.hpp>
+
+#include "base/status.h"
+#include "bridge.h"
+#include "formats/checkpoint_file.h"
+#include "front/export.h"
+#include "space.h"
+#include "w2v/cluster.h"
+#include "w2v/evaluate.h"
+
+namespace w2v::python {
+namespace {
+
+using Terms = std::vector<std::pair<decltype(Term::word_or_vector), float>>;
+
+std::vector<Term> AsTerms(const Terms& pairs) {
+  std::vector<Term> terms;
+  for (const auto& [what, weight] : pairs) terms.push_back({what, weight});
+  return terms;
+}
+
+py::bytearray AsBytes(std::span<const float> values) {
+  return {reinterpret_cast<const char*>(values.data()), values.size_bytes()};
+}
+
+Export ParseExport(const Settings& settings) {
+  Export choice;
+  Check(Apply(settings, choice.flags()));
+  return choice;
+}
+
+Space Load(const std::string& path, size_t limit, bool mmap, const Settings& settings,
+           int threads) {
+  std::optional<Checkpoint> model;
+  const Loading loading{limit, mmap, ParseExport(settings).which, threads,
+                        limit == 0 ? &model : nullptr};
+  Embeddings embeddings = WithoutGil([&] { return LoadVectors(path, loading); });
+  return {std::move(embeddings), model, loading.which, threads};
+}
+
+void Save(const Space& space, const std::string& path, const Settings& settings) {
+  const VectorFormat format = ParseExport(settings).FormatFor(path);
+  WithoutGil([&] {
+    W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
+    return SaveVectors(space.embeddings, format, file, space.threads);
+  });
+}
+
+void SaveModel(const Space& space, const std::string& path) {
+  if (!space.model) throw py::value_error("these vectors came without a model; use save");
+  WithoutGil([&] {
+    W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
+    return space.model->Save(file);
+  });
+}
+
+std::vector<std::pair<WordId, float>> MostSimilar(Space& space, const Terms& terms, size_t count,
+                                                  size_t words, bool multiply) {
+  const WordSpace& search = space.search();
+  const auto method = multiply ? &WordSpace::MostSimilarCosMul : &WordSpace::MostSimilar;
+  std::vector<std::pair<WordId, float>> pairs;
+  for (const auto [word, similarity] :
+       WithoutGil([&] { return (search.*method)(AsTerms(terms), count, words); })) {
+    pairs.emplace_back(word, similarity);
+  }
+  return pairs;
+}
+
+py::bytearray Mean(Space& space, const Terms& terms, bool unit_words, bool unit_result) {
+  std::vector<float> mean = Check(space.search().Mean(AsTerms(terms), unit_words));
+  if (unit_result) ScaleToUnit(mean);
+  return AsBytes(mean);
+}
+
+template <class Item>
+std::pair<EvaluationSet, Evaluation> EvaluateFile(Space& space, const std::string& path,
+                                                  const Scoring& scoring) {
+  const WordSpace& search = space.search();
+  EvaluationSet set = WithoutGil([&] { return LoadEvaluationSet(path); });
+  if (!std::holds_alternative<std::vector<Item>>(set.items)) {
+    throw py::value_error(path + " is the other kind of evaluation set");
+  }
+  Evaluation evaluation = WithoutGil([&] { return Evaluate(search, set, scoring); });
+  if (std::isnan(evaluation.total.value)) {
+    throw py::value_error("too few words of " + path + " have vectors to score it");
+  }
+  return {std::move(set), std::move(evaluation)};
+}
+
+py::tuple EvaluateAnalogies(Space& space, const std::string& path, size_t words, bool ignore_case) {
+  const auto [set, evaluation] = EvaluateFile<Analogy>(space, path, {words, ignore_case});
+  py::list sections;
+  for (const auto& [name, begin, end] : set.sections) {
+    std::array<py::list, 2> by_outcome;
+    for (size_t item = begin; item < end; ++item) {
+      if (std::isnan(evaluation.outcomes[item])) continue;
+      const auto& [a, b, c, d] = std::get<std::vector<Analogy>>(set.items)[item];
+      by_outcome[evaluation.outcomes[item] > 0 ? 1 : 0].append(py::make_tuple(a, b, c, d));
+    }
+    sections.append(py::make_tuple(name, by_outcome[1], by_outcome[0]));
+  }
+  return py::make_tuple(evaluation.total.value, sections);
+}
+
+py::tuple EvaluatePairs(Space& space, const std::string& path, size_t words, bool ignore_case) {
+  const Score score = EvaluateFile<RatedPair>(space, path, {words, ignore_case}).second.total;
+  const auto covered = static_cast<double>(score.covered);
+  // Two-sided, by Student's t, as SciPy gives it.
+  const auto with_p_value = [&](double r) {
+    return std::pair(
+        r, covered > 2 ? boost::math::ibeta(covered / 2 - 1, 0.5, std::max(0.0, 1 - r * r)) : 1);
+  };
+  return py::make_tuple(with_p_value(score.pearson), with_p_value(score.value),
+                        100 * (1 - covered / static_cast<double>(score.items)));
+}
+
+// A model is pickled as its checkpoint, so that it opens wherever that does.
+py::tuple Pickle(const Space& space) {
+  std::string bytes;
+  std::vector<std::string> words;
+  if (space.model) {
+    Check(WriteCheckpoint(*space.model, [&](std::string_view more) {
+      bytes += more;
+      return absl::OkStatus();
+    }));
+  }
+  for (WordId row = 0; !space.model && row < space.embeddings.vectors.rows(); ++row) {
+    const std::span<const float> vector = space.embeddings.vectors[row];
+    bytes.append(reinterpret_cast<const char*>(vector.data()), vector.size_bytes());
+    words.push_back(space.embeddings.vocabulary.word(row));
+  }
+  return py::make_tuple(py::bytes(bytes), words, static_cast<int>(space.which), space.threads);
+}
+
+Space Unpickle(const py::tuple& state) {
+  const auto [bytes, words, number, threads] =
+      state.cast<std::tuple<std::string_view, std::vector<std::string>, int, int>>();
+  const auto which = static_cast<WhichVectors>(number);
+  if (words.empty()) {
+    const Checkpoint model = Check(ParseCheckpoint(bytes, "in the pickle"));
+    return {Check(model.Vectors(which)), model, which, threads};
+  }
+  Matrix vectors = Check(Matrix::Zeros(words.size(), bytes.size() / sizeof(float) / words.size()));
+  std::vector<WordCount> entries;
+  for (const std::string& word : words) {
+    const std::span<float> row = vectors[entries.size()];
+    std::memcpy(row.data(), bytes.data() + entries.size() * row.size_bytes(), row.size_bytes());
+    entries.push_back({word});
+  }
+  return {{Vocabulary(std::move(entries)), std::move(vectors)}, std::nullopt, which, threads};
+}
+
+py::buffer_info Buffer(Space& space) {
+  Matrix& vectors = space.embeddings.vectors;
+  return {vectors[0].data(), std::vector{vectors.rows(), vectors.columns()},
+          std::vector{vectors.stride() * sizeof(float), sizeof(float)},
+          /*readonly=*/true};
+}
+
+template <auto kField>
+py::list Column(const Space& space) {
+  py::list column(space.embeddings.vocabulary.size());
+  for (size_t row = 0; const WordCount& entry : space.embeddings.vocabulary.entries()) {
+    column[row++] = entry.*kField;
+  }
+  return column;
+}
+
+}  // namespace
+
+void BindVectors(py::module_& module) {
+  py::class_<Space>(module, "Space", py::buffer_protocol())
+      .def_buffer(Buffer)
+      .def(py::pickle(&Pickle, &Unpickle))
+      .def("words", Column<&WordCount::word>)
+      .def("counts", Column<&WordCount::count>)
+      .def("find", [](const Space& space,
+                      std::string_view word) { return space.embeddings.vocabulary.Find(word); })
+      .def("has",
+           [](const Space& space, std::string_view word) { return space.embeddings.Has(word); })
+      .def("vector",
+           [](const Space& space, std::string_view word) {
+             return AsBytes(Check(space.embeddings.Vector(word)));
+           })
+      .def("mean", Mean)
+      .def("similarity",
+           [](const Space& space, std::string_view a, std::string_view b) {
+             return Cosine(Check(space.embeddings.Vector(a)), Check(space.embeddings.Vector(b)));
+           })
+      .def("most_similar", MostSimilar)
+      .def("cosines",
+           [](Space& space, const Terms& terms, size_t words) {
+             std::vector<float> query = Check(space.search().Mean(AsTerms(terms), true));
+             ScaleToUnit(query);
+             return AsBytes(space.search().Cosines(query, words));
+           })
+      .def("odd_one_out",
+           [](Space& space, const std::vector<std::string>& words) {
+             return Check(space.search().OddOneOut(words));
+           })
+      .def("cluster",
+           [](Space& space, size_t classes, uint64_t seed) {
+             return WithoutGil(
+                 [&, &search = space.search()] { return Cluster(search, classes, seed); });
+           })
+      .def("evaluate_analogies", EvaluateAnalogies)
+      .def("evaluate_pairs", EvaluatePairs)
+      .def("save", Save)
+      .def("save_model", SaveModel);
+  module.def("load", Load);
+}
+
+}  // namespace w2v::python

@@ -1,0 +1,72 @@
+"""Turns Python values into what the C++ side takes."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from itertools import chain
+from numbers import Integral
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from . import _core
+from ._console import Console
+
+Path: TypeAlias = str | os.PathLike[str]
+Corpus: TypeAlias = Path | Iterable[Path] | Iterable[Iterable[str]] | Iterable[Iterable[int]]
+Option: TypeAlias = Path | float | bool | None
+OnEpoch: TypeAlias = Callable[[_core.Progress], object]
+
+# These choose words, and a corpus of ids has a row for every id.
+WORD_OPTIONS = ("min_count", "max_vocab", "read_vocab", "tokenize", "labels")
+
+
+def settings(options: Mapping[str, Option]) -> list[tuple[str, bytes]]:
+    def spell(value: Option) -> bytes:
+        if isinstance(value, os.PathLike):
+            return os.fsencode(value)
+        return os.fsencode(str(int(value) if isinstance(value, bool | np.bool_) else value))
+
+    return [(name.replace("_", "-"), spell(v)) for name, v in options.items() if v is not None]
+
+
+def as_paths(corpus: Corpus | None) -> list[Any] | None:
+    if corpus is None:
+        return []
+    if isinstance(corpus, str | os.PathLike):
+        return [corpus]
+    if isinstance(corpus, list | tuple) and corpus and isinstance(corpus[0], str | os.PathLike):
+        return list(corpus)
+    return None
+
+
+def peek(sentences: Iterable[Any]) -> tuple[object, Iterable[object]]:
+    """The first token, and all the sentences still, even from a generator."""
+    rest = iter(sentences)
+    for given in rest:
+        sentence = given if hasattr(given, "__len__") else list(given)
+        if len(sentence) > 0:
+            return next(iter(sentence), None), chain([sentence], rest)
+    return None, []
+
+
+def run(
+    corpus: Corpus | None,
+    earlier: _core.Space | None,
+    on_epoch: OnEpoch | None,
+    id_count: int,
+    options: Mapping[str, Option],
+) -> tuple[_core.Space, bool]:
+    """Trains, and also tells whether the corpus held ids."""
+    flags, sentences, ids = settings(options), None, False
+    if (paths := as_paths(corpus)) is not None:
+        flags += [("input", os.fsencode(path)) for path in paths]
+    elif isinstance(corpus, Iterable):
+        first, sentences = peek(corpus)
+        ids = isinstance(first, Integral)
+    else:
+        raise TypeError("the corpus must be paths, or an iterable of token lists or id lists")
+    for name in WORD_OPTIONS:
+        if ids and options.get(name) not in (None, 0, 1):
+            raise ValueError(f"{name} needs words; a corpus of ids has a row for every id")
+    rows = id_count if ids else None
+    return _core.train(flags, sentences, rows, earlier, on_epoch, Console()), ids

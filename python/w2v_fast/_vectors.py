@@ -1,0 +1,256 @@
+"""Word vectors, with the methods of gensim's KeyedVectors."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from numbers import Integral, Real
+from typing import Any, NamedTuple, TypeAlias, TypedDict, overload
+
+import numpy as np
+import numpy.typing as npt
+
+from . import _arguments, _core
+from ._arguments import Corpus, OnEpoch, Option, Path
+
+Floats: TypeAlias = npt.NDArray[np.float32]
+Key: TypeAlias = str | int
+Term: TypeAlias = Key | npt.NDArray[Any]
+Terms: TypeAlias = Term | Iterable[Term | tuple[Term, float]] | None
+Ranking: TypeAlias = list[tuple[Any, float]]
+
+
+class Correlation(NamedTuple):
+    statistic: float
+    pvalue: float
+
+
+class Section(TypedDict):
+    section: str
+    correct: list[tuple[str, str, str, str]]
+    incorrect: list[tuple[str, str, str, str]]
+
+
+def floats(values: bytearray) -> Floats:
+    return np.frombuffer(values, np.float32)
+
+
+class Vectors:
+    """What `train` and `load` return. A key is a word, or the number of a row."""
+
+    def __init__(self, space: _core.Space, ids: bool = False) -> None:
+        self._space = space
+        self._ids = ids
+
+    def __reduce__(self) -> tuple[type["Vectors"], tuple[_core.Space, bool]]:
+        return Vectors, (self._space, self._ids)
+
+    def __repr__(self) -> str:
+        return f"<w2v_fast.Vectors: {len(self):,} keys of size {self.vector_size}>"
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """A row for each key. It is a read-only view, not a copy."""
+        return np.asarray(memoryview(self._space))
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return self._space.words()
+
+    @cached_property
+    def index_to_key(self) -> list[Any]:
+        """Words, or for a corpus of ids the ids."""
+        return list(range(len(self)) if self._ids else self._words)
+
+    @cached_property
+    def key_to_index(self) -> dict[Any, int]:
+        index: dict[Any, int] = {}
+        for row, key in enumerate(self.index_to_key):
+            index.setdefault(key, row)
+        return index
+
+    @cached_property
+    def counts(self) -> npt.NDArray[np.uint64]:
+        """How often each key occurred in training. A vector file has only zeros."""
+        return np.array(self._space.counts(), np.uint64)
+
+    @property
+    def vector_size(self) -> int:
+        return int(self.vectors.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.index_to_key)
+
+    def __contains__(self, key: object) -> bool:
+        if isinstance(key, str):
+            return self._space.has(key)
+        return isinstance(key, Integral) and 0 <= int(key) < len(self)
+
+    def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
+        if isinstance(keys, str) or not isinstance(keys, Iterable):
+            return self.get_vector(keys)
+        return np.array([self.get_vector(key) for key in keys], np.float32)
+
+    def get_vector(self, key: Key, norm: bool = False) -> Floats:
+        word = self._word(key)
+        if norm:
+            return self.get_mean_vector([word], ignore_missing=False)
+        row = self._space.find(word) if isinstance(key, str) else key
+        return floats(self._space.vector(word)) if row is None else self.vectors[row]
+
+    def get_mean_vector(
+        self,
+        keys: Sequence[Term],
+        weights: Iterable[float] | None = None,
+        pre_normalize: bool = True,
+        post_normalize: bool = False,
+        ignore_missing: bool = True,
+    ) -> Floats:
+        if len(keys) == 0:
+            raise ValueError("there are no keys to take the mean of")
+        terms = [
+            (key, weight)
+            for key, weight in zip(
+                keys, [1.0] * len(keys) if weights is None else weights, strict=True
+            )
+            if not ignore_missing or isinstance(key, np.ndarray) or key in self
+        ]
+        return floats(self._space.mean(self._terms(terms, 1), pre_normalize, post_normalize))
+
+    def similarity(self, w1: Key, w2: Key) -> float:
+        return self._space.similarity(self._word(w1), self._word(w2))
+
+    @overload
+    def most_similar(
+        self,
+        positive: Terms = ...,
+        negative: Terms = ...,
+        topn: int = ...,
+        *,
+        restrict_vocab: int | None = ...,
+    ) -> Ranking: ...
+    @overload
+    def most_similar(
+        self,
+        positive: Terms = ...,
+        negative: Terms = ...,
+        *,
+        topn: None,
+        restrict_vocab: int | None = ...,
+    ) -> Floats: ...
+    def most_similar(
+        self,
+        positive: Terms = None,
+        negative: Terms = None,
+        topn: int | None = 10,
+        *,
+        restrict_vocab: int | None = None,
+    ) -> Ranking | Floats:
+        """The nearest keys by cosine; with `topn=None`, the cosines of all."""
+        terms = self._terms(positive, 1) + self._terms(negative, -1)
+        if topn is None:
+            return floats(self._space.cosines(terms, restrict_vocab or 0))
+        return self._rank(self._space.most_similar(terms, max(0, topn), restrict_vocab or 0, False))
+
+    def most_similar_cosmul(
+        self,
+        positive: Terms = None,
+        negative: Terms = None,
+        topn: int = 10,
+        restrict_vocab: int | None = None,
+    ) -> Ranking:
+        terms = self._terms(positive, 1) + self._terms(negative, -1)
+        return self._rank(self._space.most_similar(terms, max(0, topn), restrict_vocab or 0, True))
+
+    def similar_by_vector(
+        self, vector: npt.ArrayLike, topn: int = 10, restrict_vocab: int | None = None
+    ) -> Ranking:
+        return self.most_similar([np.asarray(vector)], topn=topn, restrict_vocab=restrict_vocab)
+
+    def similar_by_word(
+        self, word: Key, topn: int = 10, restrict_vocab: int | None = None
+    ) -> Ranking:
+        return self.most_similar([word], topn=topn, restrict_vocab=restrict_vocab)
+
+    def doesnt_match(self, words: Iterable[Key]) -> Key:
+        """Of the known keys, the one that is furthest from their mean."""
+        known = [word for word in words if word in self]
+        return known[self._space.odd_one_out([self._word(word) for word in known])]
+
+    def cluster(self, classes: int, seed: int = 1) -> list[int]:
+        """Each key's class, by spherical k-means."""
+        return self._space.cluster(classes, seed)
+
+    def evaluate_word_analogies(
+        self, analogies: Path, restrict_vocab: int = 300000, case_insensitive: bool = True
+    ) -> tuple[float, list[Section]]:
+        """The accuracy, and each section's questions. The last section holds them all."""
+        score, parts = self._space.evaluate_analogies(
+            os.fsencode(analogies), restrict_vocab, case_insensitive
+        )
+        right = [question for _, correct, _ in parts for question in correct]
+        wrong = [question for _, _, incorrect in parts for question in incorrect]
+        parts.append(("Total accuracy", right, wrong))
+        return score, [Section(section=s, correct=c, incorrect=i) for s, c, i in parts]
+
+    def evaluate_word_pairs(
+        self, pairs: Path, *, restrict_vocab: int = 300000, case_insensitive: bool = True
+    ) -> tuple[Correlation, Correlation, float]:
+        """Pearson's and Spearman's correlations, and the percentage of pairs left out."""
+        pearson, spearman, unknown = self._space.evaluate_pairs(
+            os.fsencode(pairs), restrict_vocab, case_insensitive
+        )
+        return Correlation(*pearson), Correlation(*spearman), unknown
+
+    def save(self, path: Path, format: str | None = None, binary: bool | None = None) -> None:
+        """Writes the vectors, by default in the format that the extension names."""
+        self._space.save(
+            os.fsencode(path), _arguments.settings({"format": format, "binary": binary})
+        )
+
+    def save_model(self, path: Path) -> None:
+        """Writes a checkpoint, from which `load` gives vectors that train on as these would."""
+        self._space.save_model(os.fsencode(path))
+
+    def to_gensim(self) -> Any:
+        """A copy, as gensim's KeyedVectors."""
+        from gensim.models import KeyedVectors
+
+        copy = KeyedVectors(self.vector_size)
+        rows = list(self.key_to_index.values())
+        copy.add_vectors(list(self.key_to_index), self.vectors[rows])
+        copy.expandos["count"] = self.counts[rows].astype(np.int64)
+        return copy
+
+    def train(
+        self, corpus: Corpus, *, on_epoch: OnEpoch | None = None, **options: Option
+    ) -> "Vectors":
+        """Goes on with new text, and returns new vectors. These stay as they are."""
+        return Vectors(*_arguments.run(corpus, self._space, on_epoch, 0, options))
+
+    def _word(self, key: object) -> str:
+        if isinstance(key, str):
+            return key
+        if not isinstance(key, Integral) or key not in self:
+            raise KeyError(key)
+        return self._words[int(key)]
+
+    def _terms(self, terms: Any, sign: float) -> list[tuple[str | list[float], float]]:
+        def convert(term: Any) -> tuple[str | list[float], float]:
+            weighted = (
+                isinstance(term, tuple | list) and len(term) == 2 and isinstance(term[1], Real)
+            )
+            what, weight = term if weighted else (term, sign)
+            return what.ravel().tolist() if isinstance(what, np.ndarray) else self._word(
+                what
+            ), weight
+
+        single = isinstance(terms, str | Integral) or (
+            isinstance(terms, np.ndarray) and terms.ndim == 1
+        )
+        return [convert(term) for term in ([terms] if single else [] if terms is None else terms)]
+
+    def _rank(self, rows: list[tuple[int, float]]) -> Ranking:
+        return rows if self._ids else [(self._words[row], score) for row, score in rows]

@@ -1,0 +1,85 @@
+#include "base/compress.h"
+
+#include <algorithm>
+#include <array>
+#include <memory>
+
+#include <archive.h>
+#include <archive_entry.h>
+
+#include "base/status.h"
+
+namespace w2v {
+namespace {
+
+struct Compression {
+  std::string_view extension;
+  int filter;
+};
+
+constexpr std::array<Compression, 4> kCompressions = {{{".gz", ARCHIVE_FILTER_GZIP},
+                                                       {".bz2", ARCHIVE_FILTER_BZIP2},
+                                                       {".xz", ARCHIVE_FILTER_XZ},
+                                                       {".zst", ARCHIVE_FILTER_ZSTD}}};
+
+const Compression* CompressionOf(const std::string& path) {
+  const auto* found = std::ranges::find_if(
+      kCompressions, [&](const Compression& kind) { return path.ends_with(kind.extension); });
+  return found == kCompressions.end() ? nullptr : found;
+}
+
+class Compressor {
+ public:
+  explicit Compressor(const OutputFile::Sink& sink) : sink_(sink) {}
+
+  absl::Status Run(int filter,
+                   const std::function<absl::Status(const OutputFile::Sink&)>& produce) {
+    archive* const writer = writer_.get();
+    const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                         archive_entry_free);
+    archive_entry_set_filetype(entry.get(), AE_IFREG);
+    archive_write_add_filter(writer, filter);
+    archive_write_set_format_raw(writer);
+    archive_write_set_bytes_in_last_block(writer, 1);
+    archive_write_set_filter_option(writer, "gzip", "timestamp", nullptr);
+    W2V_RETURN_IF_ERROR(Check(archive_write_open(writer, this, nullptr, Pass, nullptr)));
+    W2V_RETURN_IF_ERROR(Check(archive_write_header(writer, entry.get())));
+    W2V_RETURN_IF_ERROR(produce([&](std::string_view bytes) {
+      return Check(archive_write_data(writer, bytes.data(), bytes.size()));
+    }));
+    return Check(archive_write_close(writer));
+  }
+
+ private:
+  static la_ssize_t Pass(archive* /*writer*/, void* compressor, const void* bytes, size_t size) {
+    auto& self = *static_cast<Compressor*>(compressor);
+    self.passed_.Update(self.sink_({static_cast<const char*>(bytes), size}));
+    return self.passed_.ok() ? static_cast<la_ssize_t>(size) : ARCHIVE_FATAL;
+  }
+
+  absl::Status Check(la_ssize_t result) const {
+    if (result >= 0 || !passed_.ok()) return passed_;
+    return absl::InternalError(fmt::format("cannot compress (error {})", result));
+  }
+
+  const OutputFile::Sink& sink_;
+  absl::Status passed_;
+  std::unique_ptr<archive, int (*)(archive*)> writer_{archive_write_new(), archive_write_free};
+};
+
+}  // namespace
+
+std::string WithoutCompression(const std::string& path) {
+  const Compression* kind = CompressionOf(path);
+  return path.substr(0, path.size() - (kind != nullptr ? kind->extension.size() : 0));
+}
+
+absl::Status WriteCompressed(OutputFile& file,
+                             const std::function<absl::Status(const OutputFile::Sink&)>& produce) {
+  const Compression* kind = CompressionOf(file.path());
+  if (kind == nullptr) return file.Write(produce);
+  return file.Write(
+      [&](const OutputFile::Sink& sink) { return Compressor(sink).Run(kind->filter, produce); });
+}
+
+}  // namespace w2v

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+namespace w2v::cli {
+
+using Json = nlohmann::ordered_json;
+
+// On one line of standard output.
+inline void Print(const Json& json) {
+  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace w2v::cli

@@ -1,0 +1,40 @@
+#include "front/export.h"
+
+#include <array>
+
+#include "base/status.h"
+
+namespace w2v {
+namespace {
+
+// In the order of the enumerations.
+constexpr std::array kFormats = {"text", "binary", "glove", "npy", "safetensors", "tsv"};
+constexpr std::array kWhichVectors = {"input", "output", "sum"};
+
+}  // namespace
+
+OptionTable Export::flags() {
+  return {{"format", Choose(format, kFormats),
+           "of the output; by default as -binary or its extension says"},
+          {"binary", &binary, "1 writes word2vec's binary format, 0 its text"},
+          {"vectors", Choose(which, kWhichVectors),
+           "which of a model's two vectors for each word to write"}};
+}
+
+VectorFormat Export::FormatFor(const std::string& path) const {
+  if (format) return *format;
+  if (binary) return *binary ? VectorFormat::kBinary : VectorFormat::kText;
+  return FormatOfName(path);
+}
+
+absl::Status Export::Check(const OutputFile& file) const {
+  const VectorFormat chosen = FormatFor(file.path());
+  const std::string word_list = WordListOf(file.path(), chosen);
+  if (word_list.empty()) return absl::OkStatus();
+  if (!file.is_stream()) return OutputFile::Open(word_list).status();
+  return Invalid("-format {} is two files, so it cannot go to {}", Name(chosen), file.path());
+}
+
+const char* Name(VectorFormat format) { return kFormats[static_cast<size_t>(format)]; }
+
+}  // namespace w2v

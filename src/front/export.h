@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+
+#include <absl/status/status.h>
+
+#include "options/table.h"
+#include "w2v/formats.h"
+
+namespace w2v {
+
+// The flags that say what a vector file holds.
+struct Export {
+  std::optional<VectorFormat> format;
+  std::optional<bool> binary;
+  WhichVectors which = WhichVectors::kInput;
+
+  OptionTable flags();
+  // -format, else -binary, else the name's extension.
+  VectorFormat FormatFor(const std::string& path) const;
+  // Whether the format can go to the file.
+  absl::Status Check(const OutputFile& file) const;
+};
+
+const char* Name(VectorFormat format);
+
+}  // namespace w2v

@@ -1,0 +1,178 @@
+import contextlib
+import io
+import multiprocessing
+import os
+import pickle
+import signal
+import threading
+from pathlib import Path
+
+import numpy as np
+from support import InFolder, topic_sentences, w2v
+
+import w2v_fast
+
+SMALL = {"size": 12, "sample": 0, "threads": 1, "debug": 0}
+SENTENCES = topic_sentences()
+
+
+def work_in_child(vectors):
+    trained = w2v_fast.train(SENTENCES, **SMALL | {"threads": 0})
+    return vectors.most_similar("t0_0"), len(trained), len(list(os.scandir("/proc/self/task")))
+
+
+class Training(InFolder):
+    def test_every_kind_of_corpus_gives_the_commands_vectors(self):
+        whole = self.write("whole", SENTENCES)
+        flags = [f"-{name}={value}" for name, value in SMALL.items()]
+        w2v("-input", whole, "-output", self.folder / "v", *flags)
+        expected = w2v_fast.load(self.folder / "v")
+        for corpus in (
+            whole,
+            str(whole),
+            [self.write("a", SENTENCES[:9]), self.write("b", SENTENCES[9:])],
+            SENTENCES,
+            (iter(sentence) for sentence in [[], *SENTENCES]),
+            np.array(SENTENCES),
+        ):
+            trained = w2v_fast.train(corpus, **SMALL)
+            self.assertEqual(trained.index_to_key, expected.index_to_key)
+            np.testing.assert_array_equal(trained.vectors, expected.vectors)
+        self.assertEqual(trained.counts.sum(), 20000)
+
+    def test_ids_get_their_own_rows(self):
+        ids = np.array([[int(word[3] + word[1]) for word in line] for line in SENTENCES])
+        trained = w2v_fast.train(ids, id_count=100, **SMALL)
+        self.assertEqual(trained.index_to_key, list(range(100)))
+        self.assertEqual({key % 10 for key, _ in trained.most_similar(23, topn=9)}, {3})
+        more = pickle.loads(pickle.dumps(trained)).train([[3, 120]] * 50, freeze=True, debug=0)
+        self.assertEqual(len(more), 121)
+        np.testing.assert_array_equal(more[range(100)], trained.vectors)
+
+    def test_goes_on_with_new_text_from_memory_or_a_file(self):
+        old = w2v_fast.train(SENTENCES, **SMALL)
+        before = old.vectors.copy()
+        text = [[word.replace("t1_1", "New York") for word in line] for line in SENTENCES]
+        new = old.train(text, threads=1, debug=0)
+        self.assertEqual(new.index_to_key, [*old.index_to_key, "New York"])
+        self.assertTrue(new.most_similar("New York")[0][0].startswith("t1"))
+        np.testing.assert_array_equal(old.vectors, before)
+        old.save_model(self.folder / "model")
+        for copy in (w2v_fast.load(self.folder / "model"), pickle.loads(pickle.dumps(old))):
+            np.testing.assert_array_equal(copy.train(text, threads=1, debug=0).vectors, new.vectors)
+
+    def test_reports_epochs_and_progress(self):
+        epochs, stderr = [], io.StringIO()
+        stderr.isatty = lambda: True
+        held_out = self.write("held-out", SENTENCES[:50])
+        with contextlib.redirect_stderr(stderr):
+            w2v_fast.train(SENTENCES, on_epoch=epochs.append, validate=held_out, sample=0)
+        self.assertEqual([progress.epoch for progress in epochs], [1, 2, 3, 4, 5])
+        self.assertLess(epochs[-1].validation_loss, epochs[0].validation_loss)
+        self.assertRegex(stderr.getvalue(), r"\r.*100%  epoch 5/5")
+        with self.assertWarnsRegex(RuntimeWarning, "subsampling left only"):
+            w2v_fast.train(SENTENCES[:5], min_count=1, debug=0)
+
+    def test_another_thread_runs_and_its_ctrl_c_saves_the_run(self):
+        started, checkpoint = threading.Event(), self.folder / "c"
+        threading.Thread(
+            target=lambda: (started.wait(), signal.raise_signal(signal.SIGINT))
+        ).start()
+        with self.assertRaises(KeyboardInterrupt):
+            w2v_fast.train(
+                SENTENCES,
+                iter=10**6,
+                checkpoint=checkpoint,
+                on_epoch=lambda _: started.set(),
+                **SMALL,
+            )
+        with self.assertRaises(ZeroDivisionError):
+            w2v_fast.train(SENTENCES, resume=checkpoint, on_epoch=lambda _: 1 / 0)
+        self.assertEqual(len(w2v_fast.load(checkpoint)), 50)
+
+    def test_mistakes_raise_ordinary_exceptions(self):
+        for corpus, options, error, message in [
+            (SENTENCES, {"vector_size": 9}, TypeError, "did you mean -size"),
+            (SENTENCES, {"window": 0}, ValueError, "from 1 to 10000"),
+            (SENTENCES, {"alpha": 100}, FloatingPointError, "diverged"),
+            (self.folder / "missing", {}, FileNotFoundError, "missing"),
+            ([], {}, ValueError, "no words"),
+            (None, {}, ValueError, "no corpus"),
+            (iter(["a b c"]), {}, TypeError, "split it"),
+            ([["a", 1]], {}, TypeError, "all str or all int"),
+            ([[1, -1]], {}, ValueError, "row numbers"),
+            ([[1, 2]], {"min_count": 5}, ValueError, "a row for every id"),
+            (([str(1 / n)] for n in (1, 0)), {}, ZeroDivisionError, "division"),
+        ]:
+            with self.subTest(message), self.assertRaisesRegex(error, message):
+                w2v_fast.train(corpus, **SMALL | options)
+
+    def test_children_query_and_train_with_threads_of_their_own(self):
+        vectors = w2v_fast.train(SENTENCES, **SMALL | {"threads": 0})
+        for method in ("fork", "spawn"):
+            with multiprocessing.get_context(method).Pool(2) as pool:
+                results = pool.map_async(work_in_child, [vectors] * 2).get(timeout=120)
+            for nearest, words, threads in results:
+                self.assertEqual((nearest, words), (vectors.most_similar("t0_0"), 50))
+                self.assertGreaterEqual(threads, min(2, len(os.sched_getaffinity(0))))
+
+
+class Queries(InFolder):
+    def setUp(self):
+        super().setUp()
+        self.ours = w2v_fast.train(SENTENCES, **SMALL | {"iter": 1})
+        self.gensim = self.ours.to_gensim()
+
+    def test_methods_answer_as_gensims_do(self):
+        a, b, c = "t0_1", "t1_2", "t2_3"
+        vector = 2 * self.ours[a]
+        for call in (
+            lambda kv: kv.most_similar(a),
+            lambda kv: kv.most_similar([a, (b, 0.5), vector], [c], topn=3, restrict_vocab=30),
+            lambda kv: kv.most_similar(negative=7),
+            lambda kv: kv.most_similar_cosmul([a, b], [c]),
+            lambda kv: kv.similar_by_vector(vector, topn=4),
+        ):
+            ours, theirs = dict(call(self.ours)), dict(call(self.gensim))
+            self.assertEqual(list(ours), list(theirs))
+            np.testing.assert_allclose(list(ours.values()), list(theirs.values()), atol=1e-5)
+        for call in (
+            lambda kv: kv[[a, b]],
+            lambda kv: kv.get_vector(a, norm=True),
+            lambda kv: kv.most_similar(a, topn=None),
+            lambda kv: kv.get_mean_vector([a, b]),
+            lambda kv: kv.get_mean_vector([a, "?", vector], [1, 2, -3], False, True),
+            lambda kv: kv.similarity(a, b),
+        ):
+            np.testing.assert_allclose(call(self.ours), call(self.gensim), atol=1e-5)
+        for kv in (self.ours, self.gensim):
+            self.assertEqual(kv.doesnt_match([a, "?", b, "t0_2", "t0_3"]), b)
+            self.assertEqual((a in kv, "?" in kv, 49 in kv, 50 in kv), (True, False, True, False))
+            self.assertRaises(KeyError, kv.most_similar, "?")
+            self.assertRaises(KeyError, kv.__getitem__, "?")
+
+    def test_evaluations_equal_gensims(self):
+        words = self.ours.index_to_key
+        pairs = self.folder / "pairs"
+        pairs.write_text("".join(f"{w}\tt1_1\t{n % 7}\n" for n, w in enumerate([*words, "?"])))
+        ours, theirs = (kv.evaluate_word_pairs(str(pairs)) for kv in (self.ours, self.gensim))
+        np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), atol=1e-4)
+
+        questions = [[words[0], words[1], c, d] for c in words[2:9] for d in words]
+        analogies = str(self.write("analogies", [[":", "all"], *questions]))
+        ours, theirs = (kv.evaluate_word_analogies(analogies) for kv in (self.ours, self.gensim))
+        self.assertEqual(ours[0], theirs[0])
+        self.assertEqual([len(s["correct"]) for s in ours[1]], [7, 7])
+
+    def test_files_can_be_limited_mapped_and_pickled(self):
+        self.assertTrue(np.shares_memory(self.ours.vectors, self.ours["t0_1"]))
+        path = self.folder / "v.safetensors"
+        self.ours.save(path)
+        mapped = w2v_fast.load(path, limit=20, mmap="r")
+        self.assertIn(str(path), Path("/proc/self/maps").read_text())
+        first = mapped.index_to_key[0]
+        for copy in (mapped, pickle.loads(pickle.dumps(mapped))):
+            np.testing.assert_array_equal(copy.vectors, self.ours.vectors[:20])
+            self.assertEqual(
+                copy.most_similar(first), self.ours.most_similar(first, restrict_vocab=20)
+            )
