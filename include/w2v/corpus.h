@@ -12,6 +12,7 @@
 #include <absl/status/statusor.h>
 
 #include "w2v/options.h"
+#include "w2v/phrases.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
@@ -42,6 +43,8 @@ struct Reading {
   std::optional<Vocabulary> fixed_words = {};
   // These words are all kept, however rare. Results list them first, in this order.
   std::optional<Vocabulary> old_words = {};
+  // These are joined, whatever the options say of phrases.
+  std::optional<Phrases> phrases = {};
   // Runs on the caller's thread after each 128 KB or so. An error stops the reading.
   std::function<absl::Status()> on_progress = {};
 };
@@ -63,6 +66,7 @@ class Corpus {
   // One epoch, before subsampling. Unknown words do not count, unless there are labels.
   uint64_t tokens() const;
   const Oddities& oddities() const;
+  const std::optional<Phrases>& phrases() const;
 
   // For the trainer; the definition is not public.
   struct Contents;
@@ -73,5 +77,14 @@ class Corpus {
 
   std::shared_ptr<const Contents> contents_;
 };
+
+struct PhraseResult {
+  Phrases phrases;
+  Oddities oddities;
+};
+
+// Finds phrases as Corpus::Read does. `text`, unless it is null, gets the text with them joined.
+absl::StatusOr<PhraseResult> MakePhrases(const Options& options, OutputFile* text,
+                                         const Reading& reading = {});
 
 }  // namespace w2v

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -17,6 +18,9 @@ enum class WhichVectors { kInput, kOutput, kSum };
 struct Embeddings {
   Vocabulary vocabulary;
   Matrix vectors;
+  // The rows of character n-grams, which give unknown words vectors too. Null if there are none.
+  struct Subwords;
+  std::shared_ptr<const Subwords> subwords = {};
 
   bool Has(std::string_view word) const;
   // kNotFound if there is none.

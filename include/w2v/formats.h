@@ -14,10 +14,11 @@
 namespace w2v {
 
 // See docs/files.md. kNpy and kTsv keep their words in a second file.
-enum class VectorFormat { kText, kBinary, kGlove, kNpy, kSafetensors, kTsv };
+enum class VectorFormat { kText, kBinary, kGlove, kNpy, kSafetensors, kTsv, kFastText };
 
-// By the extension, under that of any compression. kText if it names no format.
-VectorFormat FormatOfName(const std::string& path);
+// By the extension, under that of any compression. If that is .bin or names no format, vectors with
+// subwords get kFastText; others get kBinary or kText.
+VectorFormat FormatOfName(const std::string& path, bool subwords = false);
 const char* ExtensionOf(VectorFormat format);
 // The second file. Empty for the formats that have none.
 std::string WordListOf(const std::string& path, VectorFormat format);
@@ -27,13 +28,16 @@ std::string WordListOf(const std::string& path, VectorFormat format);
 absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
                          int threads = 0);
 
+// Unlike SaveVectors, this keeps the n-grams and the output vectors.
+absl::Status SaveFastText(const Checkpoint& model, OutputFile& file);
+
 struct Loading {
   size_t limit = 0;  // Only the first so many words; 0 takes all.
   // Leaves the vectors in the file, read-only. An error for formats other than npy and safetensors.
   bool mmap = false;
   WhichVectors which = WhichVectors::kInput;  // Only a model has others.
   int threads = 0;
-  // Unless it is null, this gets the whole model, if the file holds one.
+  // Unless it is null, this gets the whole model, if the file holds one within the limit.
   std::optional<Checkpoint>* model = nullptr;
 };
 

@@ -11,6 +11,7 @@
 namespace w2v {
 
 enum class Tokenize { kSpaces, kWords };
+enum class PhraseScore { kWord2phrase, kNpmi };
 
 // docs/losses.md says which of these to choose.
 enum class Loss { kNegativeSampling, kNce, kHierarchicalSoftmax, kMultiLabel };
@@ -30,12 +31,20 @@ struct Options {
   std::string temp_dir;    // For scratch files. Empty: $TMPDIR if it is on disk, else /var/tmp.
   int64_t min_count = 5;
   int64_t max_vocab = 0;  // 0: no limit.
+  int64_t phrases = 0;    // Passes that find and join them.
+  PhraseScore phrase_score = PhraseScore::kWord2phrase;
+  std::optional<double> phrase_threshold;
+  std::string read_phrases;  // Joins those of this table, and finds none.
 
   bool cbow = false;
   int64_t size = 100;
   int64_t window = 5;
   int64_t num_skips = 0;  // 0: word2vec.c's random radius.
   std::optional<double> sample;
+  // Any of these turns subwords on, unless `maxn` or `bucket` is 0.
+  std::optional<int64_t> minn;
+  std::optional<int64_t> maxn;
+  std::optional<int64_t> bucket;
 
   Loss loss = Loss::kNegativeSampling;
   bool hs = false;
@@ -72,6 +81,15 @@ using Settings = std::vector<std::pair<std::string, std::string>>;
 // Names the first option that is out of range or contradicts another.
 absl::Status Validate(const Options& options);
 
+// Which character n-grams a word has, and how many rows they share.
+struct NgramRule {
+  uint32_t shortest = 0;
+  uint32_t longest = 0;
+  uint32_t buckets = 0;
+
+  bool operator==(const NgramRule&) const = default;
+};
+
 // What a run does where the options leave it open.
 struct Recipe {
   explicit Recipe(const Options& options);
@@ -90,6 +108,8 @@ struct Recipe {
   double l2;
   Prune prune;
   double prune_threshold;
+  double phrase_threshold;
+  std::optional<NgramRule> ngrams;
 };
 
 // As the command spells them.

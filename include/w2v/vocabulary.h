@@ -30,6 +30,7 @@ class Vocabulary {
   std::span<const WordCount> entries() const;
   const std::string& word(WordId id) const { return entries()[id].word; }
   uint64_t total_count() const;
+  bool has_repeats() const;
 
   // The first row that holds the word.
   std::optional<WordId> Find(std::string_view word) const;

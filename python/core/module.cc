@@ -27,6 +27,7 @@ void Check(const absl::Status& status) {
 PYBIND11_MODULE(_core, module) {
   module.attr("version") = W2V_VERSION;
   w2v::python::BindVectors(module);
+  w2v::python::BindPhrases(module);
   w2v::python::BindTraining(module);
   // oneTBB's threads do not survive a fork. Once they are ended, each side starts its own.
   module.def("end_threads", [] {

@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "bridge.h"
 #include "front/session.h"
+#include "front/summary.h"
 #include "space.h"
 
 namespace w2v::python {
@@ -93,14 +94,14 @@ class PythonFront : public Front, private Console {
   std::optional<Checkpoint> earlier() override { return setup_.earlier; }
 
   absl::StatusOr<Corpus> ReadCorpus(const Options& options, const Reading& given) override {
-    Reading reading = given;
-    if (setup_.id_count) return ReadIds(options, reading);
-    if (setup_.sentences.is_none()) {
-      reading.on_progress = [&] { return CheckSignalsSometimes(); };
-    } else {
-      reading.sentences = [&](const SentenceSink& sink) { return ReadWords(sink); };
-    }
-    return Corpus::Read(options, reading);
+    return setup_.id_count ? ReadIds(options, given) : Corpus::Read(options, WithText(given));
+  }
+
+  Reading WithText(Reading reading) {
+    reading.on_progress = [this] { return CheckSignalsSometimes(); };
+    if (!setup_.sentences.is_none())
+      reading.sentences = [this](const SentenceSink& sink) { return ReadWords(sink); };
+    return reading;
   }
 
   absl::Status OnProgress(const Progress& progress) override {
@@ -166,6 +167,29 @@ class PythonFront : public Front, private Console {
   std::chrono::steady_clock::time_point checked_at_ = std::chrono::steady_clock::now();
 };
 
+void CheckNames(const Settings& settings, const OptionTable& flags) {
+  for (const auto& [name, value] : settings) {
+    if (FindOption(name, flags) == nullptr)
+      throw py::type_error(MessageOf(UnknownOption(name, flags)));
+  }
+}
+
+Phrases FindPhrases(const Settings& settings, py::object sentences, py::object console) {
+  Options options;
+  options.phrases = 1;
+  CheckNames(settings, PhraseOptions(options));
+  Check(Apply(settings, PhraseOptions(options)));
+  PythonFront front(
+      {std::move(sentences), std::nullopt, std::nullopt, py::none(), std::move(console)});
+  const absl::StatusOr<PhraseResult> result = [&] {
+    const py::gil_scoped_release released;
+    return MakePhrases(options, nullptr, front.WithText({}));
+  }();
+  if (result.ok()) WarnOfOddities(result->oddities, front.console());
+  front.pending.Raise();
+  return Check(result).phrases;
+}
+
 Space TrainSpace(const Settings& settings, py::object sentences, std::optional<size_t> id_count,
                  const Space* earlier, py::object on_epoch, py::object console) {
   std::optional<Checkpoint> model;
@@ -175,11 +199,7 @@ Space TrainSpace(const Settings& settings, py::object sentences, std::optional<s
   PythonFront front(
       {std::move(sentences), id_count, model, std::move(on_epoch), std::move(console)});
   Session session(front);
-  const OptionTable flags = session.flags();
-  for (const auto& [name, value] : settings) {
-    if (FindOption(name, flags) == nullptr)
-      throw py::type_error(MessageOf(UnknownOption(name, flags)));
-  }
+  CheckNames(settings, session.flags());
   absl::StatusOr<std::optional<Checkpoint>> result = [&] {
     const py::gil_scoped_release released;
     return session.Run(settings);
@@ -207,6 +227,7 @@ void BindTraining(py::module_& module) {
         return fmt::format("<Progress epoch={} loss={:.4g}>", progress.epoch, progress.loss);
       });
   module.def("train", TrainSpace);
+  module.def("find_phrases", FindPhrases);
 }
 
 }  // namespace w2v::python

@@ -35,17 +35,18 @@ Export ParseExport(const Settings& settings) {
 Space Load(const std::string& path, size_t limit, bool mmap, const Settings& settings,
            int threads) {
   std::optional<Checkpoint> model;
-  const Loading loading{limit, mmap, ParseExport(settings).which, threads,
-                        limit == 0 ? &model : nullptr};
+  const Loading loading{limit, mmap, ParseExport(settings).which, threads, &model};
   Embeddings embeddings = WithoutGil([&] { return LoadVectors(path, loading); });
   return {std::move(embeddings), model, loading.which, threads};
 }
 
 void Save(const Space& space, const std::string& path, const Settings& settings) {
-  const VectorFormat format = ParseExport(settings).FormatFor(path);
+  Export choice = ParseExport(settings);
+  choice.which = space.which;
+  choice.subwords = space.model && space.embeddings.subwords;
   WithoutGil([&] {
     W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
-    return SaveVectors(space.embeddings, format, file, space.threads);
+    return choice.Save(space.embeddings, space.model, file, space.threads);
   });
 }
 

@@ -9,9 +9,10 @@ import os
 from . import _arguments, _core
 from ._arguments import Corpus, OnEpoch, Option, Path
 from ._core import Progress
+from ._phrases import Phrases
 from ._vectors import Vectors
 
-__all__ = ["Progress", "Vectors", "load", "train"]
+__all__ = ["Phrases", "Progress", "Vectors", "load", "train"]
 __version__ = _core.version
 
 os.register_at_fork(before=_core.end_threads)

@@ -17,7 +17,7 @@ Option: TypeAlias = Path | float | bool | None
 OnEpoch: TypeAlias = Callable[[_core.Progress], object]
 
 # These choose words, and a corpus of ids has a row for every id.
-WORD_OPTIONS = ("min_count", "max_vocab", "read_vocab", "tokenize", "labels")
+WORD_OPTIONS = ("min_count", "max_vocab", "read_vocab", "tokenize", "labels", "phrases", "read_phrases", "minn", "maxn", "bucket")
 
 
 def settings(options: Mapping[str, Option]) -> list[tuple[str, bytes]]:
@@ -49,6 +49,18 @@ def peek(sentences: Iterable[Any]) -> tuple[object, Iterable[object]]:
     return None, []
 
 
+def unpack(
+    corpus: Corpus | None, options: Mapping[str, Option]
+) -> tuple[list[tuple[str, bytes]], Iterable[object] | None, bool]:
+    """The flags, the sentences if the corpus is not in files, and whether they hold ids."""
+    if (paths := as_paths(corpus)) is not None:
+        return settings(options) + [("input", os.fsencode(path)) for path in paths], None, False
+    if not isinstance(corpus, Iterable):
+        raise TypeError("the corpus must be paths, or an iterable of token lists or id lists")
+    first, sentences = peek(corpus)
+    return settings(options), sentences, isinstance(first, Integral)
+
+
 def run(
     corpus: Corpus | None,
     earlier: _core.Space | None,
@@ -57,16 +69,9 @@ def run(
     options: Mapping[str, Option],
 ) -> tuple[_core.Space, bool]:
     """Trains, and also tells whether the corpus held ids."""
-    flags, sentences, ids = settings(options), None, False
-    if (paths := as_paths(corpus)) is not None:
-        flags += [("input", os.fsencode(path)) for path in paths]
-    elif isinstance(corpus, Iterable):
-        first, sentences = peek(corpus)
-        ids = isinstance(first, Integral)
-    else:
-        raise TypeError("the corpus must be paths, or an iterable of token lists or id lists")
+    flags, sentences, ids = unpack(corpus, options)
     for name in WORD_OPTIONS:
-        if ids and options.get(name) not in (None, 0, 1):
+        if ids and (options.get(name) or 0) not in ((0, 1) if name == "min_count" else (0,)):
             raise ValueError(f"{name} needs words; a corpus of ids has a row for every id")
     rows = id_count if ids else None
     return _core.train(flags, sentences, rows, earlier, on_epoch, Console()), ids

@@ -12,9 +12,11 @@ OptionTable VectorCommand::flags() {
   return table;
 }
 
-absl::StatusOr<Embeddings> VectorCommand::Load(const std::string& path, WhichVectors which) const {
-  return LoadVectors(path,
-                     {.limit = static_cast<size_t>(limit_), .which = which, .threads = threads()});
+absl::StatusOr<Embeddings> VectorCommand::Load(const std::string& path, WhichVectors which,
+                                               std::optional<Checkpoint>* model) const {
+  return LoadVectors(
+      path,
+      {.limit = static_cast<size_t>(limit_), .which = which, .threads = threads(), .model = model});
 }
 
 absl::StatusOr<WordSpace> VectorCommand::LoadSpace(const std::string& path) const {

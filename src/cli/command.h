@@ -7,6 +7,7 @@
 
 #include "cli/flags.h"
 #include "options/table.h"
+#include "w2v/checkpoint.h"
 #include "w2v/search.h"
 
 namespace w2v::cli {
@@ -30,7 +31,8 @@ class VectorCommand : public Command {
  protected:
   virtual OptionTable own_flags() = 0;
   absl::StatusOr<Embeddings> Load(const std::string& path,
-                                  WhichVectors which = WhichVectors::kInput) const;
+                                  WhichVectors which = WhichVectors::kInput,
+                                  std::optional<Checkpoint>* model = nullptr) const;
   absl::StatusOr<WordSpace> LoadSpace(const std::string& path) const;
   int threads() const { return static_cast<int>(threads_); }
 
@@ -49,5 +51,6 @@ std::unique_ptr<Command> MakeEvalCommand();
 std::unique_ptr<Command> MakeConvertCommand();
 std::unique_ptr<Command> MakeClusterCommand();
 std::unique_ptr<Command> MakePlotCommand();
+std::unique_ptr<Command> MakePhrasesCommand();
 
 }  // namespace w2v::cli

@@ -34,8 +34,10 @@ class ConvertCommand : public VectorCommand {
     const VectorFormat format = export_.FormatFor(output);
     W2V_ASSIGN_OR_RETURN(OutputFile file, OpenOutput(output, input, WordListOf(output, format)));
     W2V_RETURN_IF_ERROR(export_.Check(file));
-    W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, Load(input, export_.which));
-    return SaveVectors(embeddings, format, file, threads());
+    std::optional<Checkpoint> model;
+    W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, Load(input, export_.which, &model));
+    export_.subwords = model && embeddings.subwords;
+    return export_.Save(embeddings, model, file, threads());
   }
 
  private:

@@ -20,7 +20,8 @@ std::unique_ptr<Command> ChooseCommand(std::span<const std::string_view>& words)
                                     {"eval", &MakeEvalCommand},
                                     {"convert", &MakeConvertCommand},
                                     {"cluster", &MakeClusterCommand},
-                                    {"plot", &MakePlotCommand}}) {
+                                    {"plot", &MakePlotCommand},
+                                    {"phrases", &MakePhrasesCommand}}) {
     if (name != known) continue;
     words = words.subspan(1);
     return make();

@@ -13,7 +13,7 @@ class TrainCommand : public Command, private Front {
     return "Trains word vectors.\n\n"
            "usage: w2v-fast -input CORPUS... [-output VECTORS] [flags]\n"
            "       w2v-fast -resume CHECKPOINT\n"
-           "       w2v-fast similar | analogy | eval | convert | cluster | plot -help\n"
+           "       w2v-fast similar | analogy | eval | convert | cluster | plot | phrases -help\n"
            "       w2v-fast -version\n\n"
            "Defaults marked * change with -loss or -optimizer; a run starts by printing its own.\n";
   }

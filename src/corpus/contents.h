@@ -23,6 +23,7 @@ struct Corpus::Contents {
   // labels.
   uint64_t fingerprint = 0;
   Oddities oddities = {};
+  std::optional<Phrases> phrases = {};
   std::optional<Labels> labels = {};
   // The words in the order that results list them, if that is not by falling count.
   std::vector<WordId> output_order = {};

@@ -8,33 +8,16 @@
 
 #include <absl/cleanup/cleanup.h>
 
-#include "base/documents.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "corpus/alignment.h"
 #include "corpus/choose_words.h"
 #include "corpus/contents.h"
 #include "corpus/encoder.h"
+#include "corpus/source.h"
 
 namespace w2v {
 namespace {
-
-// `copy`, unless it is null, gets the text too.
-absl::Status CutInputs(const Options& options, const File* copy, const PieceSink& sink) {
-  const PieceSink copy_too = [&](Piece piece) {
-    W2V_RETURN_IF_ERROR(copy->Write(piece.text.bytes));
-    if (piece.ends_file && !piece.text.bytes.ends_with('\n'))
-      W2V_RETURN_IF_ERROR(copy->Write("\n"));
-    return sink(std::move(piece));
-  };
-  W2V_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFiles(options.inputs));
-  for (const std::string& file : files) {
-    W2V_RETURN_IF_ERROR(ForEachDocument(file, options.encoding, [&](const Document& document) {
-      return CutDocument(document, copy != nullptr ? copy_too : sink);
-    }));
-  }
-  return absl::OkStatus();
-}
 
 absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& reading,
                                         const File* copy = nullptr) {
@@ -44,16 +27,20 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
     W2V_ASSIGN_OR_RETURN(vocabulary, ChooseListedWords(options, old));
   }
   W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
-  Encoder encoder(std::move(scratch), options.tokenize, reading.sentences != nullptr);
-  const PieceSource text = [&](const PieceSink& count) {
-    const PieceSink sink = [&](Piece piece) {
-      if (reading.on_progress) W2V_RETURN_IF_ERROR(reading.on_progress());
-      return count(std::move(piece));
-    };
-    return reading.sentences ? CutSentences(reading.sentences, sink)
-                             : CutInputs(options, copy, sink);
+  std::optional<PhrasedText> phrased;
+  if (options.phrases > 0 || !options.read_phrases.empty() || reading.phrases) {
+    W2V_ASSIGN_OR_RETURN(phrased, ReadWithPhrases(options, reading));
+  }
+  const PieceSource joined = [&](const PieceSink& sink) {
+    return Spell(phrased->whole, true, [&](std::string text) {
+      return sink({SharedBytes::Of(std::move(text)), ""});
+    });
   };
-  W2V_ASSIGN_OR_RETURN(const Oddities oddities, encoder.Count(text));
+  Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,
+                  phrased || reading.sentences);
+  W2V_ASSIGN_OR_RETURN(Oddities oddities,
+                       encoder.Count(phrased ? joined : TextOf(options, reading, copy)));
+  if (phrased) oddities = phrased->oddities;
   if (!vocabulary) {
     auto chosen = ChooseCountedWords(encoder.counters(), options, old);
     if (!chosen.ok() && oddities.overlong.count > 0) {
@@ -62,7 +49,9 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
     }
     W2V_ASSIGN_OR_RETURN(vocabulary, std::move(chosen));
   }
-  W2V_ASSIGN_OR_RETURN(EncodedText encoded, encoder.Encode(*vocabulary, !options.labels.empty()));
+  W2V_ASSIGN_OR_RETURN(EncodedText encoded,
+                       encoder.Encode(*vocabulary, options.labels.empty() ? Encoder::kKnownWords
+                                                                          : Encoder::kAllWords));
   if (std::ranges::none_of(encoded.tokens(),
                            [&](Token token) { return token.word() < vocabulary->size(); })) {
     return Invalid("no word of {} occurs in {}",
@@ -74,6 +63,7 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
       .text = std::move(encoded),
       .fingerprint = fingerprint,
       .oddities = oddities,
+      .phrases = phrased ? std::optional(phrased->phrases) : std::nullopt,
       .output_order = old.size() > 0 ? OldWordsFirst(*vocabulary, old) : std::vector<WordId>()};
 }
 
@@ -104,9 +94,6 @@ absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const 
 
 absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& reading) {
   W2V_RETURN_IF_ERROR(Validate(options));
-  if (options.inputs.empty() && !reading.sentences) {
-    return Invalid("no corpus; name one with -input");
-  }
   // The counters hold every distinct token; return their memory before the matrices need it.
   const absl::Cleanup release_memory = [] { malloc_trim(0); };
   const auto encode = [&] {
@@ -123,5 +110,7 @@ const Vocabulary& Corpus::vocabulary() const { return contents_->vocabulary; }
 uint64_t Corpus::tokens() const { return contents_->text.tokens().size(); }
 
 const Oddities& Corpus::oddities() const { return contents_->oddities; }
+
+const std::optional<Phrases>& Corpus::phrases() const { return contents_->phrases; }
 
 }  // namespace w2v

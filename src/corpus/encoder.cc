@@ -21,11 +21,14 @@ constexpr WordId kLineBreak = kDropped - 1;
 
 // The vocabulary's id for each of a counter's.
 std::vector<WordId> TranslationFor(const WordCounter& counter, const Vocabulary& vocabulary,
-                                   WordId unknown) {
+                                   Encoder::Kept kept) {
+  const WordId unknown = kept == Encoder::kAllWords ? vocabulary.size() : kDropped;
   std::vector<WordId> ids(counter.words().size());
   tbb::parallel_for(size_t{0}, ids.size(), [&](size_t local) {
     const std::string& word = counter.words()[local];
-    ids[local] = word == kLineBreakWord ? kLineBreak : vocabulary.Find(word).value_or(unknown);
+    ids[local] = word == kLineBreakWord && kept != Encoder::kWordsAndLineBreaks
+                     ? kLineBreak
+                     : vocabulary.Find(word).value_or(unknown);
   });
   return ids;
 }
@@ -114,11 +117,10 @@ uint64_t Encoder::HashOfCounts() const {
   return total;
 }
 
-absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, bool keep_unknown) {
-  const WordId unknown = keep_unknown ? static_cast<WordId>(vocabulary.size()) : kDropped;
+absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, Kept kept) {
   absl::flat_hash_map<const WordCounter*, std::vector<WordId>> translations;
   for (const WordCounter& counter : counters_) {
-    translations[&counter] = TranslationFor(counter, vocabulary, unknown);
+    translations[&counter] = TranslationFor(counter, vocabulary, kept);
   }
   const auto translate = [&](size_t index) -> absl::StatusOr<Translated> {
     const Scanned& piece = pieces_[index];

@@ -27,8 +27,12 @@ class Encoder {
   std::span<WordCounter* const> counters() const { return used_counters_; }
   // Of all the words and their counts.
   uint64_t HashOfCounts() const;
-  // Other words are dropped, or else take the id one past the vocabulary's last.
-  absl::StatusOr<EncodedText> Encode(const Vocabulary& vocabulary, bool keep_unknown);
+  enum Kept {
+    kKnownWords,
+    kAllWords,            // Unknown ones take the id one past the vocabulary's last.
+    kWordsAndLineBreaks,  // The vocabulary has kLineBreakWord.
+  };
+  absl::StatusOr<EncodedText> Encode(const Vocabulary& vocabulary, Kept kept);
 
  private:
   // The local ids of one piece.

@@ -28,8 +28,9 @@ class Cutter {
         advance(skipping_ ? text.bytes.size() - kept : end);
       }
       if (text.bytes.size() <= Piece::kMaxBytes) break;
-      const size_t end = EndOfLastSpace(text.bytes.substr(0, Piece::kMaxBytes));
+      size_t end = EndOfLastSpace(text.bytes.substr(0, Piece::kMaxBytes));
       skipping_ = end == 0;
+      if (!skipping_ && text.bytes.substr(end - 1, 2) == "\r\n") ++end;
       W2V_RETURN_IF_ERROR(
           sink_({{text.bytes.substr(0, end), text.owner}, file_, offset_, skipping_}));
       advance(end);

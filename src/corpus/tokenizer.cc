@@ -75,13 +75,11 @@ std::span<const std::string_view> Tokenizer::Split(std::string_view text) {
   }
   edges[count] = edges[count + 1] = static_cast<uint32_t>(text.size());
 
-  tokens_.resize(std::max(tokens_.size(), count + 2));
+  tokens_.resize(std::max(tokens_.size(), text.size()));
   std::string_view* token = tokens_.data();
   for (size_t edge = 0, gap = 0; edge <= count + 1; gap = edges[edge + 1], edge += 2) {
     for (; gap < edges[edge]; ++gap) {
-      if (!IsLineEnd(text[gap])) continue;
-      *token++ = {&text[gap], 1};
-      break;
+      if (IsLineEnd(text[gap]) && text.substr(gap, 2) != "\r\n") *token++ = {&text[gap], 1};
     }
     if (edge >= count) break;
     *token++ = {&text[edges[edge]], edges[edge + 1] - edges[edge]};

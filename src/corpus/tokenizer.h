@@ -24,8 +24,8 @@ class Tokenizer {
   Tokenizer(Tokenizer&&) noexcept;
   ~Tokenizer();
 
-  // The runs between bytes that always end a word. The LF or CR that first ends a line is a token
-  // too. The result is valid until the next call.
+  // The runs between bytes that always end a word. Each LF, and each CR with no LF after it, is a
+  // token too. The result is valid until the next call.
   std::span<const std::string_view> Split(std::string_view text);
 
   // None, one or several. Invalid bytes stay in their word. The result is valid until the next

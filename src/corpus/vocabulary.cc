@@ -26,6 +26,8 @@ std::span<const WordCount> Vocabulary::entries() const { return contents_->entri
 
 uint64_t Vocabulary::total_count() const { return contents_->total_count; }
 
+bool Vocabulary::has_repeats() const { return contents_->ids.size() < size(); }
+
 std::optional<WordId> Vocabulary::Find(std::string_view word) const {
   const auto found = contents_->ids.find(word);
   if (found == contents_->ids.end()) return std::nullopt;

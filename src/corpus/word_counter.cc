@@ -9,6 +9,7 @@
 #include <absl/container/flat_hash_set.h>
 #include <oneapi/tbb/parallel_for_each.h>
 
+#include "base/text.h"
 #include "base/unicode.h"
 
 namespace w2v {
@@ -63,7 +64,9 @@ std::vector<WordId> WordCounter::Scan(const Piece& piece, size_t number) {
     }
   }
   ids[count] = kLineBreak;
-  ids.resize(count + (piece.ends_file ? 1 : 0));
+  const bool open_line =
+      piece.ends_file && (text.empty() ? piece.offset > 0 : !IsLineEnd(text.back()));
+  ids.resize(count + (open_line ? 1 : 0));
   return ids;
 }
 

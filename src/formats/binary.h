@@ -11,7 +11,7 @@ namespace w2v {
 
 template <class Number>
 std::string BytesOf(Number number) {
-  static_assert(std::is_arithmetic_v<Number>);
+  static_assert(std::is_trivially_copyable_v<Number>);
   return {reinterpret_cast<const char*>(&number), sizeof number};
 }
 

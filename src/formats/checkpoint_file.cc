@@ -66,11 +66,11 @@ class Writer {
   absl::Status status_;
 };
 
-absl::Status Write(const State& state, Writer& out) {
+absl::Status Write(State& state, Writer& out) {
   out.Bytes(kMagic);
   out.Number(kVersion);
   out.Bytes(BytesOf(state.place.fraction));
-  const Model& model = state.model;
+  Model& model = state.model;
   for (const uint64_t number :
        {state.place.chunks, state.place.steps, state.place.trained_items, state.fingerprint,
         state.frozen_words, model.inputs.rows(), model.outputs.rows(), model.nodes.rows()}) {
@@ -90,9 +90,11 @@ absl::Status Write(const State& state, Writer& out) {
   }
   out.Number(state.output_order.size());
   for (const WordId word : state.output_order) out.Number(word);
+  out.Number(state.buckets.size());
+  for (const uint32_t bucket : state.buckets) out.Number(bucket);
 
   const auto parts = model.layout.Parts();
-  for (const Matrix* matrix : {&model.inputs, &model.outputs, &model.nodes}) {
+  for (const Matrix* matrix : model.matrices()) {
     for (size_t row = 0; row < matrix->rows() && out.status().ok(); ++row) {
       for (const auto [begin, end] : parts) out.Floats((*matrix)[row].subspan(begin, end - begin));
     }
@@ -131,11 +133,11 @@ absl::StatusOr<Model> ReadModel(const Model::Shape& shape, const RowLayout& layo
   const auto parts = layout.Parts();
   size_t row_bytes = 0;
   for (const auto [begin, end] : parts) row_bytes += (end - begin) * sizeof(float);
-  const __uint128_t rows = __uint128_t{shape.inputs} + shape.outputs + shape.nodes;
+  const __uint128_t rows = __uint128_t{shape.inputs} + shape.outputs + shape.nodes + shape.ngrams;
   if (rows * row_bytes != in.rest().size()) return Invalid("its matrices have the wrong length");
 
   W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, InitialValues::kSmall, 0));
-  for (Matrix* matrix : {&model.inputs, &model.outputs, &model.nodes}) {
+  for (Matrix* matrix : model.matrices()) {
     for (size_t row = 0; row < matrix->rows(); ++row) {
       for (const auto [begin, end] : parts) {
         const size_t bytes = (end - begin) * sizeof(float);
@@ -153,7 +155,7 @@ absl::StatusOr<Checkpoint> Read(Reader in) {
   const Place place{in.Number(), in.Number(), in.Number(), fraction};
   const uint64_t fingerprint = in.Number();
   const uint64_t frozen_words = in.Number();
-  const Model::Shape shape{in.Number(), in.Number(), in.Number()};
+  Model::Shape shape{in.Number(), in.Number(), in.Number()};
   State state{.options = in.ReadSettings(),
               .defaults = in.ReadSettings(),
               .notes = in.ReadSettings(),
@@ -162,15 +164,15 @@ absl::StatusOr<Checkpoint> Read(Reader in) {
               })),
               .output_order = in.List([&] { return static_cast<WordId>(in.Number()); }),
               .fingerprint = fingerprint,
+              .buckets = in.List([&] { return static_cast<uint32_t>(in.Number()); }),
               .frozen_words = frozen_words,
               .place = place,
               .model = {}};
   const size_t words = state.vocabulary.size();
-  bool repeats = false;
-  for (WordId id = 0; id < words; ++id)
-    repeats |= state.vocabulary.Find(state.vocabulary.word(id)) != id;
-  if (in.overran() || words == 0 || words != shape.inputs || frozen_words > words || repeats ||
-      !IsOrderOf(state.output_order, words) || !(fraction >= 0 && fraction <= 1)) {
+  shape.ngrams = state.buckets.size();
+  if (in.overran() || words == 0 || words != shape.inputs || frozen_words > words ||
+      state.vocabulary.has_repeats() || !IsOrderOf(state.output_order, words) ||
+      !(fraction >= 0 && fraction <= 1)) {
     return Invalid("its parts do not fit together");
   }
   Options options;

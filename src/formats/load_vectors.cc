@@ -7,6 +7,7 @@
 #include "base/text.h"
 #include "formats/array_files.h"
 #include "formats/checkpoint_file.h"
+#include "formats/fasttext_file.h"
 #include "formats/rows.h"
 #include "w2v/formats.h"
 
@@ -77,8 +78,10 @@ bool IsBareTsv(std::string_view bytes, const std::string& path) {
 
 absl::StatusOr<Embeddings> ReadModel(std::string_view bytes, const std::string& path,
                                      const Loading& loading) {
-  W2V_ASSIGN_OR_RETURN(const Checkpoint checkpoint, ParseCheckpoint(bytes, path));
-  if (loading.model != nullptr) *loading.model = checkpoint;
+  W2V_ASSIGN_OR_RETURN(const Checkpoint checkpoint,
+                       (IsFastText(bytes) ? ParseFastText : ParseCheckpoint)(bytes, path));
+  if (loading.model != nullptr && LimitOf(loading) >= checkpoint.vocabulary().size())
+    *loading.model = checkpoint;
   W2V_ASSIGN_OR_RETURN(Embeddings all, checkpoint.Vectors(loading.which));
   if (LimitOf(loading) >= all.vocabulary.size()) return all;
   const auto first = all.vocabulary.entries().first(loading.limit);
@@ -93,7 +96,8 @@ absl::StatusOr<Embeddings> Parse(const SharedBytes& file, const std::string& pat
   if (loading.mmap && !array) {
     return Invalid("{} cannot be mapped; convert it to npy or safetensors", path);
   }
-  if (IsCheckpoint(file.bytes)) return ReadModel(file.bytes, path, loading);
+  if (IsCheckpoint(file.bytes) || IsFastText(file.bytes))
+    return ReadModel(file.bytes, path, loading);
   if (loading.which != WhichVectors::kInput) {
     return Invalid("{} has one vector for each word; a checkpoint has the output vectors too",
                    path);

@@ -48,13 +48,14 @@ struct Layout {
 };
 
 // In the order of VectorFormat.
-constexpr std::array<Layout, 6> kLayouts = {{
+constexpr std::array<Layout, 7> kLayouts = {{
     {".vec", nullptr, " \t\r\n", true, PutText<' '>, "\n"},
     {".bin", nullptr, " \r\n", true, PutBinary, "\n"},
     {".glove", nullptr, " \t\r\n", true, PutText<' '>, "\n"},
     {".npy", ".words.txt", "\r\n", false, PutBinary, ""},
     {".safetensors", nullptr, "\r\n", false, PutBinary, ""},
     {".tsv", ".words.tsv", "\t\r\n", false, PutText<'\t'>, "\n"},
+    {".bin", nullptr, nullptr, false, nullptr, nullptr},
 }};
 
 const Layout& LayoutOf(VectorFormat format) { return kLayouts[static_cast<size_t>(format)]; }
@@ -107,10 +108,12 @@ std::string Header(const Matrix& vectors, VectorFormat format, const std::string
 
 }  // namespace
 
-VectorFormat FormatOfName(const std::string& path) {
+VectorFormat FormatOfName(const std::string& path, bool subwords) {
   const std::string name = absl::AsciiStrToLower(WithoutCompression(path));
   const auto* found = std::ranges::find_if(
       kLayouts, [&](const Layout& layout) { return name.ends_with(layout.extension); });
+  if (subwords && !name.ends_with(".txt") && (found == kLayouts.end() || name.ends_with(".bin")))
+    return VectorFormat::kFastText;
   return static_cast<VectorFormat>(found == kLayouts.end() ? 0 : found - kLayouts.begin());
 }
 
@@ -125,6 +128,10 @@ std::string WordListOf(const std::string& path, VectorFormat format) {
 
 absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
                          int threads) {
+  if (format == VectorFormat::kFastText) {
+    W2V_ASSIGN_OR_RETURN(const Checkpoint model, Checkpoint::FromVectors(embeddings));
+    return SaveFastText(model, file);
+  }
   std::string words;
   if (!LayoutOf(format).rows_start_with_words) {
     for (const WordCount& entry : embeddings.vocabulary.entries()) (words += entry.word) += '\n';

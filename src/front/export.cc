@@ -8,7 +8,8 @@ namespace w2v {
 namespace {
 
 // In the order of the enumerations.
-constexpr std::array kFormats = {"text", "binary", "glove", "npy", "safetensors", "tsv"};
+constexpr std::array kFormats = {"text",        "binary", "glove",   "npy",
+                                 "safetensors", "tsv",    "fasttext"};
 constexpr std::array kWhichVectors = {"input", "output", "sum"};
 
 }  // namespace
@@ -24,7 +25,7 @@ OptionTable Export::flags() {
 VectorFormat Export::FormatFor(const std::string& path) const {
   if (format) return *format;
   if (binary) return *binary ? VectorFormat::kBinary : VectorFormat::kText;
-  return FormatOfName(path);
+  return FormatOfName(path, subwords && which == WhichVectors::kInput);
 }
 
 absl::Status Export::Check(const OutputFile& file) const {
@@ -33,6 +34,14 @@ absl::Status Export::Check(const OutputFile& file) const {
   if (word_list.empty()) return absl::OkStatus();
   if (!file.is_stream()) return OutputFile::Open(word_list).status();
   return Invalid("-format {} is two files, so it cannot go to {}", Name(chosen), file.path());
+}
+
+absl::Status Export::Save(const Embeddings& embeddings, const std::optional<Checkpoint>& model,
+                          OutputFile& file, int threads) const {
+  const VectorFormat chosen = FormatFor(file.path());
+  if (chosen == VectorFormat::kFastText && model && which == WhichVectors::kInput)
+    return SaveFastText(*model, file);
+  return SaveVectors(embeddings, chosen, file, threads);
 }
 
 const char* Name(VectorFormat format) { return kFormats[static_cast<size_t>(format)]; }

@@ -15,11 +15,15 @@ struct Export {
   std::optional<bool> binary;
   WhichVectors which = WhichVectors::kInput;
 
+  bool subwords = false;  // Whether there is a model with them.
+
   OptionTable flags();
   // -format, else -binary, else the name's extension.
   VectorFormat FormatFor(const std::string& path) const;
   // Whether the format can go to the file.
   absl::Status Check(const OutputFile& file) const;
+  absl::Status Save(const Embeddings& embeddings, const std::optional<Checkpoint>& model,
+                    OutputFile& file, int threads) const;
 };
 
 const char* Name(VectorFormat format);

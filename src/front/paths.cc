@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "base/status.h"
-#include "w2v/output_file.h"
 
 namespace w2v {
 namespace {
@@ -36,6 +35,20 @@ absl::Status Clash(const NamedPath& output, const NamedPath& other) {
 }
 
 }  // namespace
+
+std::vector<NamedPath> PathsRead(const Options& options) {
+  std::vector<NamedPath> read = {{"-labels", options.labels},
+                                 {"-read-vocab", options.read_vocab},
+                                 {"-read-phrases", options.read_phrases},
+                                 {"-validate", options.validate}};
+  for (const std::string& input : options.inputs) read.push_back({"-input", input});
+  return read;
+}
+
+absl::StatusOr<std::optional<OutputFile>> OpenIfNamed(const std::string& path) {
+  if (path.empty()) return std::nullopt;
+  return OutputFile::Open(path);
+}
 
 absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<const NamedPath> read) {
   for (size_t index = 0; index < written.size(); ++index) {

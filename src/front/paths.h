@@ -1,10 +1,15 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
+
+#include "w2v/options.h"
+#include "w2v/output_file.h"
 
 namespace w2v {
 
@@ -12,6 +17,11 @@ struct NamedPath {
   std::string_view name;  // As messages call it, such as "-output".
   std::string path;       // May be empty, or "-".
 };
+
+std::vector<NamedPath> PathsRead(const Options& options);
+
+// Empty for an empty path.
+absl::StatusOr<std::optional<OutputFile>> OpenIfNamed(const std::string& path);
 
 // Refuses to write a file twice, over one that is read, or into a folder that is read.
 absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<const NamedPath> read);

@@ -43,6 +43,7 @@ OptionTable Session::flags() {
        {"resume", &resume_, "finish the run in this checkpoint"},
        {"init", &init_,
         "start from this checkpoint or vector file, and add the corpus's new words"},
+       {"save-phrases", &save_phrases_, "write the table of the phrases that -phrases finds here"},
        {"save-vocab", &save_vocab_, "write words and counts here; with no -output, stop there"}});
   table.insert(table.begin() + 1, own.begin(), own.end());
   return table;
@@ -58,6 +59,7 @@ absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
   }
 
   W2V_ASSIGN_OR_RETURN(const Corpus corpus, ReadCorpus());
+  if (phrase_file_ && corpus.phrases()) W2V_RETURN_IF_ERROR(corpus.phrases()->Save(*phrase_file_));
   if (vocabulary_file_) {
     W2V_RETURN_IF_ERROR(SaveVocabulary(corpus.vocabulary(), *vocabulary_file_));
     if (debug_ > 0) console_.Say(fmt::format("Wrote the vocabulary to {}", save_vocab_));
@@ -104,6 +106,7 @@ absl::Status Session::ConfigureResumed(const Settings& given) {
 }
 
 absl::Status Session::OpenOutputs() {
+  export_.subwords = Recipe(options_).ngrams.has_value();
   if (default_name_.empty()) {
     default_name_ = options_.inputs.empty() ? "vectors" : NameOfCorpus(options_.inputs.front());
   }
@@ -115,14 +118,12 @@ absl::Status Session::OpenOutputs() {
         OutputFile::OpenFresh(default_name_ +
                               (classes_ > 0 ? ".classes" : ExtensionOf(export_.FormatFor("")))));
   }
-  std::vector<NamedPath> read = {{"-labels", options_.labels},
-                                 {"-read-vocab", options_.read_vocab},
-                                 {"-validate", options_.validate}};
-  for (const std::string& input : options_.inputs) read.push_back({"-input", input});
+  std::vector<NamedPath> read = PathsRead(options_);
   const std::string output = unnamed ? vector_file_->path() : output_;
   std::vector<NamedPath> written = {
       {"-output", output},
       {"-save-vocab", save_vocab_},
+      {"-save-phrases", save_phrases_},
       {"the output's word list", WordListOf(output, export_.FormatFor(output))},
       {"-log-dir", log_dir_}};
   const bool replaces_resumed = checkpoint_.empty() || SameFile(checkpoint_, resume_);
@@ -131,12 +132,13 @@ absl::Status Session::OpenOutputs() {
   if (!replaces_resumed) read.push_back({"-resume", resume_});
   W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
   // A checkpoint may be replaced by the next one, but not by less.
-  W2V_RETURN_IF_ERROR(CheckPathsDiffer(std::span(written).first(2), {{{"-init", init_}}}));
+  W2V_RETURN_IF_ERROR(CheckPathsDiffer(std::span(written).first(3), {{{"-init", init_}}}));
   if (!options_.validate.empty()) W2V_RETURN_IF_ERROR(ListFiles({&options_.validate, 1}).status());
 
-  if (!save_vocab_.empty()) {
-    W2V_ASSIGN_OR_RETURN(vocabulary_file_, OutputFile::Open(save_vocab_));
-  }
+  if (!save_phrases_.empty() && options_.phrases == 0)
+    return Invalid("-save-phrases needs -phrases");
+  W2V_ASSIGN_OR_RETURN(phrase_file_, OpenIfNamed(save_phrases_));
+  W2V_ASSIGN_OR_RETURN(vocabulary_file_, OpenIfNamed(save_vocab_));
   if (!output_.empty()) {
     W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(output_));
   }
@@ -235,7 +237,7 @@ absl::Status Session::SaveResults(const Checkpoint& state) {
   if (!vector_file_ && !log_) return keeper_->Finish(state);
   const absl::StatusOr<Embeddings> embeddings = state.Vectors(export_.which);
   absl::Status saved = embeddings.status();
-  if (saved.ok() && vector_file_) saved = WriteOutput(*embeddings);
+  if (saved.ok() && vector_file_) saved = WriteOutput(*embeddings, state);
   if (!saved.ok()) return keeper_->Rescue(state, saved, " -output FILE");
   if (vector_file_ && (debug_ > 0 || output_.empty())) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
@@ -248,11 +250,10 @@ absl::Status Session::SaveResults(const Checkpoint& state) {
   return log_ ? log_->SaveVectors(*embeddings, threads()) : absl::OkStatus();
 }
 
-absl::Status Session::WriteOutput(const Embeddings& embeddings) {
+absl::Status Session::WriteOutput(const Embeddings& embeddings, const Checkpoint& state) {
   OutputFile& file = *vector_file_;
   if (file.is_stream()) front_.SetAtStake(false);
-  if (classes_ == 0)
-    return SaveVectors(embeddings, export_.FormatFor(file.path()), file, threads());
+  if (classes_ == 0) return export_.Save(embeddings, state, file, threads());
   const WordSpace space(embeddings.Share(), threads());
   W2V_ASSIGN_OR_RETURN(const auto classes, Cluster(space, classes_, options_.seed));
   return SaveClasses(embeddings.vocabulary, classes, file);

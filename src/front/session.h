@@ -59,7 +59,7 @@ class Session {
   absl::Status Train(Trainer& trainer);
   absl::Status Report(const Progress& progress);
   absl::Status SaveResults(const Checkpoint& state);
-  absl::Status WriteOutput(const Embeddings& embeddings);
+  absl::Status WriteOutput(const Embeddings& embeddings, const Checkpoint& state);
 
   Front& front_;
   Console& console_;
@@ -69,6 +69,7 @@ class Session {
   Export export_;
   int64_t classes_ = 0;
   std::string save_vocab_;
+  std::string save_phrases_;
   std::string log_dir_;
   int64_t debug_ = 2;
   std::string checkpoint_;
@@ -80,6 +81,7 @@ class Session {
   std::optional<Checkpoint> earlier_;  // From -resume or -init.
   std::optional<OutputFile> vector_file_;
   std::optional<OutputFile> vocabulary_file_;
+  std::optional<OutputFile> phrase_file_;
   std::optional<CheckpointKeeper> keeper_;
   std::optional<TensorBoardLog> log_;
   Progress last_;

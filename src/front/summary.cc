@@ -30,7 +30,12 @@ void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progre
                   Grouped(last.trained_tokens)));
 }
 
+void DescribePhrases(const Phrases& phrases, Console& console) {
+  console.Say(fmt::format("Phrases: {}", Grouped(phrases.entries().size())));
+}
+
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console) {
+  if (corpus.phrases()) DescribePhrases(*corpus.phrases(), console);
   console.Say(fmt::format("Corpus:  {}, {} tokens of {} words", DescribeInputs(options),
                           Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));
 }
@@ -41,6 +46,10 @@ void DescribeModel(const Options& options, Console& console) {
   console.Say(fmt::format("Model:   {}, size {}, window {}, sample {}",
                           recipe.loss == Loss::kMultiLabel ? "words by labels" : architecture,
                           options.size, options.window, recipe.sample));
+  if (const auto& rule = recipe.ngrams) {
+    console.Say(fmt::format("N-grams: {} to {} characters, in {} buckets", rule->shortest,
+                            rule->longest, Grouped(rule->buckets)));
+  }
   console.Say(fmt::format("Loss:    {}{}, negative {}, {}, alpha {}, iter {}", Name(recipe.loss),
                           recipe.tree && recipe.negative > 0 ? " and hs" : "", recipe.negative,
                           Name(recipe.optimizer), recipe.first_rate, recipe.epochs));

@@ -12,6 +12,7 @@ namespace w2v {
 void WarnOfOddities(const Oddities& oddities, Console& console);
 void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progress& last,
                       Console& console);
+void DescribePhrases(const Phrases& phrases, Console& console);
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console);
 void DescribeModel(const Options& options, Console& console);
 

@@ -98,6 +98,23 @@ void Scatter(const ConstGroupRows& group, std::span<float* const> rows, size_t s
   ExchangeRows<false, true>({group, {}, rows, weights, {}}, size);
 }
 
+void Mean(std::span<float* const> rows, size_t size, float* mean) {
+  const Vector share = hn::Set(kFloats, 1 / static_cast<float>(rows.size()));
+  for (size_t at = 0; at < size; at += kLanes) {
+    Vector sum = hn::Zero(kFloats);
+    for (const float* row : rows) sum += hn::Load(kFloats, row + at);
+    hn::Store(share * sum, kFloats, mean + at);
+  }
+}
+
+void AddToEach(const float* step, std::span<float* const> rows, size_t size) {
+  for (float* row : rows) {
+    for (size_t at = 0; at < size; at += kLanes) {
+      hn::Store(hn::Load(kFloats, row + at) + hn::Load(kFloats, step + at), kFloats, row + at);
+    }
+  }
+}
+
 void Merge(float* shared, float* own, float* base, size_t size, float damping) {
   Vector aa = hn::Zero(kFloats);
   Vector ab = aa;
@@ -130,7 +147,8 @@ void Merge(float* shared, float* own, float* base, size_t size, float damping) {
 }  // namespace
 
 Kernels TargetKernels() {
-  return {HWY_TARGET, Train<false>, Accumulate, TileLoss, Dots, Gather, Scatter, Optimize, Merge};
+  return {HWY_TARGET, Train<false>, Accumulate, TileLoss, Dots, Gather,
+          Scatter,    Mean,         AddToEach,  Optimize, Merge};
 }
 
 }  // namespace w2v::HWY_NAMESPACE

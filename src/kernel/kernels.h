@@ -67,6 +67,10 @@ struct Kernels {
   void (*scatter)(const ConstGroupRows& group, std::span<float* const> rows, size_t size,
                   const GroupValues* weights);
 
+  // For subwords: the mean of many rows, and one step for all of them.
+  void (*mean)(std::span<float* const> rows, size_t size, float* mean);
+  void (*add_to_each)(const float* step, std::span<float* const> rows, size_t size);
+
   // Moves a row along g = scale * step, and clears `step`. The optimizer's state follows the row's
   // `padded_size` floats. For each number, with state A, or m and v, after the row's t-th step:
   //   SGD      row += rate * g

@@ -38,7 +38,7 @@ absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
                                     InitialValues initial, uint64_t seed) {
   // Mapping too much would succeed, and the process would be killed later.
   const size_t needed =
-      (shape.inputs + shape.outputs + shape.nodes) * layout.floats() * sizeof(float);
+      (shape.inputs + shape.outputs + shape.nodes + shape.ngrams) * layout.floats() * sizeof(float);
   if (const size_t usable = UsableMemory(); needed > usable) {
     return absl::ResourceExhaustedError(
         fmt::format("{} words at -size {} need {} MB, and there are {} MB; lower -size or "
@@ -62,7 +62,8 @@ absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
   W2V_ASSIGN_OR_RETURN(Matrix inputs, make(shape.inputs, Side::kInput));
   W2V_ASSIGN_OR_RETURN(Matrix outputs, make(shape.outputs, Side::kOutput));
   W2V_ASSIGN_OR_RETURN(Matrix nodes, make(shape.nodes, Side::kOutput));
-  return Model{layout, std::move(inputs), std::move(outputs), std::move(nodes)};
+  W2V_ASSIGN_OR_RETURN(Matrix ngrams, make(shape.ngrams, Side::kInput));
+  return Model{layout, std::move(inputs), std::move(outputs), std::move(nodes), std::move(ngrams)};
 }
 
 }  // namespace w2v

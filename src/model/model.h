@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -19,6 +20,7 @@ struct Model {
     size_t inputs = 0;
     size_t outputs = 0;
     size_t nodes = 0;
+    size_t ngrams = 0;
 
     bool operator==(const Shape&) const = default;
   };
@@ -27,12 +29,14 @@ struct Model {
   static absl::StatusOr<Model> Create(const Shape& shape, const RowLayout& layout,
                                       InitialValues initial, uint64_t seed);
 
-  Shape shape() const { return {inputs.rows(), outputs.rows(), nodes.rows()}; }
+  Shape shape() const { return {inputs.rows(), outputs.rows(), nodes.rows(), ngrams.rows()}; }
+  std::array<Matrix*, 4> matrices() { return {&inputs, &outputs, &nodes, &ngrams}; }
 
   RowLayout layout;
   Matrix inputs;
   Matrix outputs;
   Matrix nodes;  // Of the Huffman tree.
+  Matrix ngrams;
 };
 
 }  // namespace w2v

@@ -18,6 +18,15 @@ Vocabulary WordsInOutputOrder(const Checkpoint::Contents& state) {
 
 }  // namespace
 
+std::shared_ptr<const Embeddings::Subwords> SubwordsOf(const Checkpoint& state) {
+  const std::optional<NgramRule> rule = Recipe(state.OptionsToResume()).ngrams;
+  if (!rule) return nullptr;
+  const Model& model = state.contents().model;
+  return std::make_shared<Embeddings::Subwords>(
+      Embeddings::Subwords{NgramIndex(*rule, state.contents().buckets),
+                           model.ngrams.Share(model.ngrams.rows(), model.layout.size)});
+}
+
 RowLayout LayoutFor(const Options& options) {
   const Recipe recipe(options);
   RowLayout layout{.size = static_cast<size_t>(options.size), .optimizer = recipe.optimizer};
@@ -71,7 +80,8 @@ absl::StatusOr<Embeddings> Checkpoint::Vectors(WhichVectors which) const {
     return Invalid("this model has no output vector for each word");
   }
   const Matrix& first = which == WhichVectors::kOutput ? model.outputs : model.inputs;
-  if (which != WhichVectors::kSum && contents_->output_order.empty()) {
+  const auto subwords = which == WhichVectors::kOutput ? nullptr : SubwordsOf(*this);
+  if (which != WhichVectors::kSum && contents_->output_order.empty() && !subwords) {
     return Embeddings{contents_->vocabulary, first.Share(words, model.layout.size)};
   }
   W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(words, model.layout.size));
@@ -79,10 +89,11 @@ absl::StatusOr<Embeddings> Checkpoint::Vectors(WhichVectors which) const {
     const WordId word = contents_->WordAt(row);
     const std::span<float> vector = vectors[row];
     std::copy_n(first[word].begin(), vector.size(), vector.begin());
+    if (subwords) subwords->Compose(vocabulary().word(word), first[word], vector);
     if (which != WhichVectors::kSum) continue;
     std::ranges::transform(vector, model.outputs[word], vector.begin(), std::plus<>());
   }
-  return Embeddings{WordsInOutputOrder(*contents_), std::move(vectors)};
+  return Embeddings{WordsInOutputOrder(*contents_), std::move(vectors), subwords};
 }
 
 // The settings were checked when they were stored or loaded.

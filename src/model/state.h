@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/model.h"
+#include "model/subwords.h"
 #include "w2v/checkpoint.h"
 
 namespace w2v {
@@ -27,7 +28,8 @@ struct Checkpoint::Contents {
   std::vector<WordId> output_order = {};
   uint64_t fingerprint = 0;
 
-  size_t frozen_words = 0;  // The first ones in the output's order.
+  std::vector<uint32_t> buckets = {};  // Of each of the model's n-gram rows.
+  size_t frozen_words = 0;             // The first ones in the output's order.
   Place place = {};
   Model model;
 
@@ -35,6 +37,9 @@ struct Checkpoint::Contents {
     return output_order.empty() ? place_in_output : output_order[place_in_output];
   }
 };
+
+// Null if the model has none.
+std::shared_ptr<const Embeddings::Subwords> SubwordsOf(const Checkpoint& state);
 
 // Of the matrices that a run with these options trains.
 RowLayout LayoutFor(const Options& options);

@@ -22,13 +22,21 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
                       const Losses& losses) {
   const Band band = window_.Around(passage, position, random);
   if (band.total_weight == 0) return 0;
-  for (size_t i = 0; const WordId word : WordsFrom(passage, position)) {
-    float* row = inputs_.Row(word);
-    tile_.inputs[i] = row;
-    tile_.input_steps[i++] = StepsOf(word, row);
+  if (subwords_) {
+    subwords_->Open(passage, position, position + kGroup);
+    for (size_t i = 0; i < kGroup; ++i) {
+      tile_.inputs[i] = subwords_->Mean(position + i);
+      tile_.input_steps[i] = subwords_->Steps(position + i);
+    }
+  } else {
+    for (size_t i = 0; const WordId word : WordsFrom(passage, position)) {
+      float* row = inputs_.Row(word);
+      tile_.inputs[i] = row;
+      tile_.input_steps[i++] = StepsOf(word, row);
+    }
+    for (const WordId word : WordsFrom(passage, position + kLookAhead))
+      tile_.AddUpcoming(inputs_.Row(word));
   }
-  for (const WordId word : WordsFrom(passage, position + kLookAhead))
-    tile_.AddUpcoming(inputs_.Row(word));
   const auto upcoming = WordsFrom(passage, band.end + kLookAhead - kGroup);
   for (const auto& loss : losses) loss->Train(tile_, {band.words, band.weights, upcoming});
   return band.total_weight;
@@ -37,6 +45,8 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
 float Cbow::Train(const Passage& passage, size_t position, Random& random, const Losses& losses) {
   const Band band = window_.Around(passage, position, random);
   if (band.total_weight == 0) return 0;
+  const size_t first = band.end - band.words.size();
+  if (subwords_) subwords_->Open(passage, first, band.end);
   const GroupValues counts = DrawWindows(band, random);
   std::fill_n(scratch_[0].data(), scratch_.rows() * scratch_.stride(), 0.0F);
 
@@ -58,7 +68,10 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
   for (const auto& loss : losses) loss->Train(tile_, {centres, own_centre.data(), upcoming});
   if (!updater_.learning()) return predictions;
   // As in word2vec.c, each word of the window gets the mean's whole step, not its share of it.
-  for (size_t j = 0; float*& row : context_) row = StepsOf(context_words_[j++], row);
+  for (size_t j = 0; float*& row : context_) {
+    const size_t place = context_places_[j++];
+    row = subwords_ ? subwords_->Steps(first + place) : StepsOf(band.words[place], row);
+  }
   updater_.kernels().scatter(steps, context_, updater_.width(), members_.data());
   return predictions;
 }
@@ -69,7 +82,7 @@ GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
   GroupValues lifts{};
   for (float& lift : lifts) lift = kUnderOne * random.Unit();
   context_.resize(band.words.size());
-  context_words_.resize(band.words.size());
+  context_places_.resize(band.words.size());
   members_.resize(band.words.size());
   GroupValues counts{};
   size_t used = 0;
@@ -79,18 +92,27 @@ GroupValues Cbow::DrawWindows(const Band& band, Random& random) {
       members[i] = static_cast<float>(static_cast<int>(members[i] + lifts[i]));
       counts[i] += members[i];
     }
-    context_words_[used] = band.words[j];
+    context_places_[used] = j;
     context_[used] = inputs_.Row(band.words[j]);
     members_[used] = members;
     used += static_cast<size_t>((members[0] + members[1]) + (members[2] + members[3]) > 0);
   }
   context_.resize(used);
+  shares_ = members_;
+  if (subwords_) {
+    // As in fastText, the mean is of all the rows, so a word counts for as many as it has.
+    counts = {};
+    for (size_t j = 0; j < used; ++j) {
+      context_[j] = subwords_->Mean(band.end - band.words.size() + context_places_[j]);
+      const float parts = subwords_->Parts(band.words[context_places_[j]]);
+      for (size_t i = 0; i < kGroup; ++i) counts[i] += shares_[j][i] *= parts;
+    }
+  }
 
   GroupValues scales{};
   for (size_t i = 0; i < kGroup; ++i) scales[i] = 1 / std::max(counts[i], 1.0F);
-  shares_.resize(band.words.size());
   for (size_t j = 0; j < used; ++j) {
-    GroupValues shares = members_[j];
+    GroupValues shares = shares_[j];
     for (size_t i = 0; i < kGroup; ++i) shares[i] *= scales[i];
     shares_[j] = shares;
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <vector>
 
 #include "base/random.h"
 #include "kernel/kernels.h"
 #include "model/replica.h"
 #include "objective/prediction_loss.h"
+#include "objective/subword_rows.h"
 #include "objective/updater.h"
 #include "objective/window.h"
 #include "sampling/subsampler.h"
@@ -23,6 +25,14 @@ class Architecture {
       : inputs_(inputs), window_(std::move(window)), updater_(updater), frozen_(frozen) {}
   virtual ~Architecture() = default;
 
+  void UseSubwords(const SubwordRows::Source& source) {
+    subwords_.emplace(source, window_.span(), updater_);
+  }
+  // Call it at the end of a passage or a batch: steps may be held back until then.
+  void Flush() {
+    if (subwords_) subwords_->CloseAll();
+  }
+
   // Trains the group of centres that starts at `position`. Returns the predictions' total weight.
   virtual float Train(const Passage& passage, size_t position, Random& random,
                       const Losses& losses) = 0;
@@ -38,6 +48,7 @@ class Architecture {
   Window window_;
   Updater& updater_;
   Tile tile_;
+  std::optional<SubwordRows> subwords_;
 
  private:
   const std::vector<bool>* frozen_;
@@ -64,15 +75,15 @@ class Cbow : public Architecture {
               const Losses& losses) override;
 
  private:
-  // Fills `context_`, `members_` and `shares_`, and returns the words in each centre's window.
+  // Fills the four lists below, and returns the rows in each centre's window.
   GroupValues DrawWindows(const Band& band, Random& random);
 
   // The group's means, then their steps.
   Matrix scratch_ = Matrix::Zeros(2 * kGroup, updater_.width()).value();
-  std::vector<WordId> context_words_;
+  std::vector<size_t> context_places_;  // In the band.
   std::vector<float*> context_;
   std::vector<GroupValues> members_;  // 1 where a word is in a centre's window, else 0.
-  std::vector<GroupValues> shares_;   // The same, divided by the words in the window.
+  std::vector<GroupValues> shares_;   // Its share of the window's mean.
 };
 
 }  // namespace w2v

@@ -25,6 +25,9 @@ class Window {
  public:
   Window(size_t radius, size_t skips);
 
+  // The most words in a band.
+  size_t span() const { return full_.size(); }
+
   // For the centres from `position`. Those past the passage's own words get no weight.
   // The result is valid until the next call.
   Band Around(const Passage& passage, size_t position, Random& random);

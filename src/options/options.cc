@@ -4,12 +4,14 @@
 
 #include "base/status.h"
 #include "options/table.h"
+#include "w2v/phrases.h"
 
 namespace w2v {
 namespace {
 
 // In the order of the enumerations.
 constexpr std::array kTokenizers = {"spaces", "words"};
+constexpr std::array kPhraseScores = {"word2phrase", "npmi"};
 constexpr std::array kLosses = {"ns", "nce", "hs", "multilabel"};
 constexpr std::array kOptimizers = {"sgd", "adagrad", "adam"};
 constexpr std::array kNoises = {"unigram", "log-uniform"};
@@ -58,6 +60,14 @@ absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
            {multilabel && !options.validate.empty(),
             "-loss multilabel takes its labels from the whole corpus, so no other text can "
             "-validate it"},
+           {multilabel && recipe.ngrams,
+            "-loss multilabel has no subwords; drop -minn, -maxn and -bucket"},
+           {recipe.ngrams && recipe.ngrams->shortest > recipe.ngrams->longest,
+            "-minn cannot be above -maxn"},
+           {options.phrase_score == PhraseScore::kNpmi && recipe.phrase_threshold >= 1,
+            "NPMI is at most 1, so its threshold must be under that"},
+           {!options.labels.empty() && (options.phrases > 0 || !options.read_phrases.empty()),
+            "-labels has a tag for each word, so it cannot go with phrases"},
            {recipe.first_rate == 0, "-alpha 0 would train nothing; raise it"}}) {
     if (present) return absl::InvalidArgumentError(reason);
   }
@@ -101,6 +111,12 @@ OptionTable TrainingOptions(Options& options) {
        "draw this many context words for each centre; 0 draws a radius"},
       {"sample", &options.sample, "thin out words above this share (0: none); by default 0.001 *",
        0, 1},
+      {"minn", &options.minn, "subwords: characters in the shortest n-gram; by default 3", 0, 100},
+      {"maxn", &options.maxn,
+       "subwords: in the longest; by default 6, but none of these three flags means no subwords", 0,
+       100},
+      {"bucket", &options.bucket, "subwords: rows that the n-grams share; by default 2000000", 0,
+       1e9},
       {"loss", Choose(options.loss, kLosses),
        "negative sampling, NCE, Huffman softmax, or classification"},
       {"hs", &options.hs, "1 adds Huffman softmax to negative sampling"},
@@ -143,12 +159,33 @@ OptionTable TrainingOptions(Options& options) {
           .In(Scope::kRun),
       Option{"read-vocab", &options.read_vocab, "take the words and their counts from this file"}
           .In(Scope::kProcess),
+      {"phrases", &options.phrases, "passes that join words into phrases first", 0,
+       Phrases::kMaxPasses},
+      {"phrase-score", Choose(options.phrase_score, kPhraseScores),
+       "how pairs of words are scored"},
+      {"phrase-threshold", &options.phrase_threshold,
+       "join pairs that score above this; by default 100, or 0.5 for npmi", -1},
+      Option{"read-phrases", &options.read_phrases, "join the phrases of this table, and find none"}
+          .In(Scope::kProcess),
       {"seed", &options.seed, "with one thread, the same seed gives the same vectors"},
       ThreadsOption(options.threads),
       Option{"temp-dir", &options.temp_dir,
              "folder for scratch data; by default $TMPDIR if on disk, else /var/tmp"}
           .In(Scope::kProcess),
   };
+}
+
+OptionTable PhraseOptions(Options& options) {
+  const OptionTable training = TrainingOptions(options);
+  OptionTable table = {
+      *FindOption("input", training),
+      {"passes", &options.phrases, "each can join what earlier ones made", 1, Phrases::kMaxPasses}};
+  for (std::string_view name : {"phrase-score", "phrase-threshold", "min-count", "read-phrases",
+                                "encoding", "tokenize", "threads", "temp-dir"}) {
+    table.push_back(*FindOption(name, training));
+    if (name.starts_with("phrase-")) table.back().name = name.substr(name.find('-') + 1);
+  }
+  return table;
 }
 
 absl::Status Validate(const Options& options) {

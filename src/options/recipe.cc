@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <array>
 
 #include "base/machine.h"
@@ -53,6 +54,15 @@ Recipe::Recipe(const Options& options) : loss(ChooseLoss(options)) {
   prune = options.prune.value_or(Prune::kPmi);
   // A PMI of 0 is chance. The other scores are never below it.
   prune_threshold = options.prune_threshold.value_or(0);
+  phrase_threshold =
+      options.phrase_threshold.value_or(options.phrase_score == PhraseScore::kNpmi ? 0.5 : 100);
+  if ((options.minn || options.maxn || options.bucket) && options.maxn != 0 &&
+      options.bucket != 0) {
+    const int64_t shortest = options.minn.value_or(std::min<int64_t>(3, options.maxn.value_or(3)));
+    ngrams = {static_cast<uint32_t>(std::max<int64_t>(1, shortest)),
+              static_cast<uint32_t>(options.maxn.value_or(std::max<int64_t>(6, shortest))),
+              static_cast<uint32_t>(options.bucket.value_or(2000000))};
+  }
 }
 
 }  // namespace w2v

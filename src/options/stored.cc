@@ -26,6 +26,12 @@ Options Pinned(Options options) {
   options.alpha = recipe.first_rate;
   options.min_alpha = recipe.last_rate;
   if (recipe.batched && recipe.batch_size > 0) options.batch_size = recipe.batch_size;
+  if (options.phrases > 0) options.phrase_threshold = recipe.phrase_threshold;
+  if (recipe.ngrams) {
+    options.minn = recipe.ngrams->shortest;
+    options.maxn = recipe.ngrams->longest;
+    options.bucket = recipe.ngrams->buckets;
+  }
   if (recipe.loss == Loss::kMultiLabel) {
     options.l2 = recipe.l2;
     options.prune = recipe.prune;

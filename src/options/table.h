@@ -95,6 +95,8 @@ absl::Status UnknownOption(std::string_view name, const OptionTable& table);
 absl::Status Apply(const Settings& settings, const OptionTable& table);
 
 OptionTable TrainingOptions(Options& options);
+// Those that finding phrases needs, under word2phrase's names.
+OptionTable PhraseOptions(Options& options);
 Option ThreadsOption(int64_t& threads);
 
 }  // namespace w2v

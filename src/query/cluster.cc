@@ -23,12 +23,22 @@ void Seed(const WordSpace& space, Matrix& centres, Random& random) {
   std::vector<double> sums(words);
   for (size_t centre = 0; centre < centres.rows(); ++centre) {
     std::partial_sum(gaps.begin(), gaps.end(), sums.begin());
-    const auto drawn = std::ranges::lower_bound(sums, random.Unit() * sums.back()) - sums.begin();
-    std::ranges::copy(space.UnitVector(static_cast<WordId>(drawn)), centres[centre].begin());
-    for (size_t word = 0; const double cosine : space.Cosines(centres[centre], words)) {
-      gaps[word] = std::min(gaps[word], (1 - cosine) * (1 - cosine));
-      ++word;
+    // The best of a few draws seldom falls in a cluster that has a centre already.
+    std::vector<double> best;
+    for (int trial = 0; trial < 4; ++trial) {
+      const auto drawn = std::ranges::lower_bound(sums, random.Unit() * sums.back()) - sums.begin();
+      const std::vector<float> vector = space.UnitVector(static_cast<WordId>(drawn));
+      std::vector<double> after(words);
+      std::ranges::transform(
+          gaps, space.Cosines(vector, words), after.begin(),
+          [](double gap, double cosine) { return std::min(gap, (1 - cosine) * (1 - cosine)); });
+      if (trial > 0 &&
+          std::reduce(after.begin(), after.end()) >= std::reduce(best.begin(), best.end()))
+        continue;
+      best = std::move(after);
+      std::ranges::copy(vector, centres[centre].begin());
     }
+    gaps = std::move(best);
   }
 }
 

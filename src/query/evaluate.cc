@@ -22,26 +22,35 @@ class WordsInRange {
   WordsInRange(const WordSpace& space, size_t limit, bool ignore_case)
       : space_(space), ignore_case_(ignore_case) {
     const Vocabulary& vocabulary = space.vocabulary();
-    const size_t count = limit == 0 ? vocabulary.size() : std::min(limit, vocabulary.size());
+    size_ = limit == 0 ? vocabulary.size() : std::min(limit, vocabulary.size());
+    // With subwords, a word that is out of range must be told from an unknown one.
+    const size_t count = space.embeddings().subwords ? vocabulary.size() : size_;
     ids_.reserve(count);
     for (WordId id = 0; id < count; ++id) {
-      leaders_.push_back(ids_.try_emplace(Key(vocabulary.word(id)), id).first->second);
+      const auto entry = ids_.try_emplace(Key(vocabulary.word(id)), id).first;
+      leaders_.push_back(entry->second);
+      all_folded_ &= entry->first == vocabulary.word(id);
     }
   }
 
-  size_t size() const { return leaders_.size(); }
+  size_t size() const { return size_; }
   // The row that stands for all the spellings of a word.
   WordId Leader(WordId id) const { return leaders_[id]; }
 
   std::optional<WordId> Find(const std::string& word) const {
     const auto found = ids_.find(Key(word));
-    return found == ids_.end() ? std::nullopt : std::optional(found->second);
+    return found == ids_.end() || found->second >= size_ ? std::nullopt
+                                                         : std::optional(found->second);
   }
 
   // Empty if the word has none.
   std::vector<float> UnitVector(const std::string& word) const {
     if (const std::optional<WordId> id = Find(word)) return space_.UnitVector(*id);
-    return {};
+    if (!space_.embeddings().subwords || ids_.contains(Key(word))) return {};
+    std::vector<float> vector =
+        space_.embeddings().Vector(all_folded_ ? Key(word) : word).value_or(std::vector<float>());
+    ScaleToUnit(vector);
+    return vector;
   }
 
  private:
@@ -49,6 +58,8 @@ class WordsInRange {
 
   const WordSpace& space_;
   bool ignore_case_;
+  bool all_folded_ = true;
+  size_t size_;
   absl::flat_hash_map<std::string, WordId> ids_;
   std::vector<WordId> leaders_;
 };

@@ -5,16 +5,23 @@
 
 namespace w2v {
 
+std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample) {
+  const double threshold = sample * static_cast<double>(vocabulary.total_count());
+  std::vector<double> chances;
+  chances.reserve(vocabulary.size());
+  for (const WordCount& word : vocabulary.entries()) {
+    const double ratio = threshold / static_cast<double>(std::max<uint64_t>(1, word.count));
+    chances.push_back(threshold > 0 ? std::min(1.0, std::sqrt(ratio) + ratio) : 1.0);
+  }
+  return chances;
+}
+
 Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
                        const Options& options)
     : text_(text),
       window_(static_cast<size_t>(options.window)),
       seed_(static_cast<uint64_t>(options.seed)) {
-  const double threshold = Recipe(options).sample * static_cast<double>(vocabulary.total_count());
-  keep_share_.reserve(vocabulary.size());
-  for (const WordCount& word : vocabulary.entries()) {
-    const double ratio = threshold / static_cast<double>(std::max<uint64_t>(1, word.count));
-    const double chance = threshold > 0 ? std::min(1.0, std::sqrt(ratio) + ratio) : 1.0;
+  for (const double chance : KeepChances(vocabulary, Recipe(options).sample)) {
     keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
   }
 }

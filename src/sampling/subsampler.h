@@ -20,6 +20,9 @@ struct Passage {
   size_t end = 0;
 };
 
+// The chance that a token of each word is kept.
+std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample);
+
 // Drops tokens of frequent words at random, as word2vec.c does. A token's fate depends only on the
 // seed, the epoch and its place, so neighbouring chunks agree on the words at their border.
 class Subsampler {

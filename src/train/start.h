@@ -10,10 +10,13 @@
 
 namespace w2v {
 
-absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options);
+// It has room for all the n-grams of `earlier`, unless that is null.
+absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options,
+                                    const Checkpoint* earlier = nullptr);
 
 // Copies the rows of the earlier words into a new state. True if the output rows came too.
-bool TakeOverRows(const Checkpoint& earlier, const Options& options, const Checkpoint& state);
+absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, const Options& options,
+                                  const Checkpoint& state);
 
 // Checks that the corpus and options are the stopped run's, and stores those that may change.
 absl::Status PrepareToResume(const Corpus& corpus, const Options& options,

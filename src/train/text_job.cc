@@ -40,6 +40,15 @@ TextJob::TextJob(const Setup& setup)
   const auto words = corpus.vocabulary().entries();
   if (noise_words > 0) noise.emplace(words, options.noise, options.ns_exponent);
   if (recipe.tree) tree.emplace(words);
+  if (recipe.ngrams)
+    ngrams.emplace(corpus.vocabulary(), NgramIndex(*recipe.ngrams, state.contents().buckets));
+  if (ngrams && frozen() != nullptr) {
+    frozen_ngrams.resize(model.ngrams.rows());
+    for (WordId word = 0; word < words.size(); ++word) {
+      for (const uint32_t row : (*ngrams)[word])
+        frozen_ngrams[row] = frozen_ngrams[row] || (*frozen())[word];
+    }
+  }
   if (workers > 1) PlanMerges();
 }
 
@@ -63,10 +72,17 @@ void TextJob::PlanMerges() {
   for (WordId word = 0; const WordCount& entry : vocabulary.entries()) {
     uses.push_back(scale * static_cast<double>(entry.count) * subsampler.KeepChance(word++));
   }
-  const size_t matrices = noise && tree ? 3 : 2;
+  const size_t matrices = (noise && tree ? 3 : 2) + (ngrams ? 1 : 0);
   const MergePlan::Run run{std::reduce(uses.begin(), uses.end()), workers,
                            matrices * model.layout.floats() * sizeof(float)};
   word_plan = MergePlan(uses, run);
+  if (ngrams) {
+    std::vector<double> ngram_uses(model.ngrams.rows());
+    for (WordId word = 0; word < uses.size(); ++word) {
+      for (const uint32_t row : (*ngrams)[word]) ngram_uses[row] += uses[word];
+    }
+    ngram_plan = MergePlan(ngram_uses, run);
+  }
   if (!tree) return;
 
   std::vector<double> node_uses(tree->nodes());

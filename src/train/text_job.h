@@ -26,6 +26,9 @@ class TextJob : public Job {
   std::optional<HuffmanTree> tree;
   MergePlan word_plan;
   MergePlan node_plan;
+  std::optional<NgramLists> ngrams;
+  std::vector<bool> frozen_ngrams;  // Empty if none is.
+  MergePlan ngram_plan;
 
  private:
   void PlanMerges();

@@ -28,6 +28,7 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
       outputs_(job.model.outputs, job.model.layout,
                pass.learns && job.noise ? job.word_plan : MergePlan()),
       nodes_(job.model.nodes, job.model.layout, pass.learns ? job.node_plan : MergePlan()),
+      ngrams_(job.model.ngrams, job.model.layout, pass.learns ? job.ngram_plan : MergePlan()),
       updater_(job.model.layout, pass.learns && job.recipe.batched) {
   if (!pass.learns) updater_.StopLearning();
   Window window(job.options.window, job.options.num_skips);
@@ -35,6 +36,10 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
     architecture_ = std::make_unique<Cbow>(inputs_, std::move(window), updater_, job.frozen());
   } else {
     architecture_ = std::make_unique<SkipGram>(inputs_, std::move(window), updater_, job.frozen());
+  }
+  if (job.ngrams) {
+    architecture_->UseSubwords({inputs_, ngrams_, *job.ngrams, job.frozen(),
+                                job.frozen_ngrams.empty() ? nullptr : &job.frozen_ngrams});
   }
   if (job.tree)
     losses_.push_back(std::make_unique<HierarchicalSoftmax>(nodes_, *job.tree, updater_));
@@ -67,12 +72,13 @@ bool TextWorker::Advance() {
   result_.trained_items += std::min(kGroup, passage_.end - position_);
   position_ += kGroup;
   if (batch_pairs_ >= static_cast<float>(job_.recipe.batch_size) || position_ >= passage_.end) {
+    if (job_.recipe.batched || position_ >= passage_.end) architecture_->Flush();
     const bool mean = job_.options.batch_loss == BatchLoss::kMean;
     updater_.EndBatch(mean ? 1 / std::max(1.0F, batch_pairs_) : 1);
     batch_open_ = false;
   }
   if (++groups_ % (MergePlan::kTokensPerTick / kGroup) == 0) {
-    for (Replica* replica : {&inputs_, &outputs_, &nodes_}) replica->Tick();
+    for (Replica* replica : {&inputs_, &outputs_, &nodes_, &ngrams_}) replica->Tick();
   }
   return true;
 }
@@ -83,6 +89,7 @@ void TextWorker::TrainGroup() {
   updater_.set_measured(measured ? &result_.loss.loss : nullptr);
   float pairs = 0;
   for (int step = 0; step < steps_per_group_; ++step) {
+    if (step > 0) architecture_->Flush();
     pairs = architecture_->Train(passage_, position_, random_, losses_);
     if (measured) result_.loss.weight += pairs;
   }
@@ -90,7 +97,7 @@ void TextWorker::TrainGroup() {
 }
 
 void TextWorker::End() {
-  for (Replica* replica : {&inputs_, &outputs_, &nodes_}) replica->MergeAll();
+  for (Replica* replica : {&inputs_, &outputs_, &nodes_, &ngrams_}) replica->MergeAll();
 }
 
 }  // namespace w2v

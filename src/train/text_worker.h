@@ -35,6 +35,7 @@ class TextWorker : public Worker {
   Replica inputs_;
   Replica outputs_;
   Replica nodes_;
+  Replica ngrams_;
   Updater updater_;
   std::unique_ptr<Architecture> architecture_;
   Losses losses_;

@@ -26,7 +26,7 @@ class Alarm {
 
 absl::StatusOr<Corpus> ReadHeldOut(const Corpus& corpus, Options options) {
   options.inputs = {options.validate};
-  return Corpus::Read(options, {.fixed_words = corpus.vocabulary()});
+  return Corpus::Read(options, {.fixed_words = corpus.vocabulary(), .phrases = corpus.phrases()});
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ absl::StatusOr<Trainer> Trainer::Continue(const Corpus& corpus, const Options& o
     return Invalid("the earlier vectors have size {}, so -size cannot be {}", old.model.layout.size,
                    options.size);
   }
-  W2V_ASSIGN_OR_RETURN(const Checkpoint state, NewState(corpus, options));
+  W2V_ASSIGN_OR_RETURN(const Checkpoint state, NewState(corpus, options, &earlier));
   Checkpoint::Contents& now = state.contents();
   for (size_t place = 0; place < old.vocabulary.size(); ++place) {
     const std::string& word = old.vocabulary.word(old.WordAt(place));
@@ -76,7 +76,7 @@ absl::StatusOr<Trainer> Trainer::Continue(const Corpus& corpus, const Options& o
   if (options.freeze) now.frozen_words = old.vocabulary.size();
   W2V_ASSIGN_OR_RETURN(Parts parts, Parts::Create(corpus, options, state));
   parts.job->StartBiases();
-  parts.kept_outputs = TakeOverRows(earlier, options, state);
+  W2V_ASSIGN_OR_RETURN(parts.kept_outputs, TakeOverRows(earlier, options, state));
   return Trainer(std::move(parts));
 }
 
@@ -115,7 +115,9 @@ absl::Status Trainer::Run(const Supervision& supervision) {
         coordinator, job.workers, [&] { return job.MakeWorker(); }, report);
     place = coordinator.place();
   }
-  return status.ok() && job.model.inputs.FirstNonFiniteRow() ? coordinator.Diverged() : status;
+  const bool finite =
+      !job.model.inputs.FirstNonFiniteRow() && !job.model.ngrams.FirstNonFiniteRow();
+  return status.ok() && !finite ? coordinator.Diverged() : status;
 }
 
 Checkpoint Trainer::state() const { return parts_->job->state; }

@@ -111,6 +111,7 @@ TEST_F(CommandTest, MistakesFailBeforeTrainingAndLeaveNothing) {
            {"-input .", "would be inside the folder ."},
            {"-input in.txt -encoding klingon", "unknown -encoding 'klingon'"},
            {"-input in.txt -validate missing", "cannot read missing"},
+           {"-input in.txt -minn 5 -maxn 4", "-minn cannot be above -maxn"},
            {"-input in.txt -freeze 1", "-freeze 1 needs -init"},
            {"-input in.txt -init in.txt", "is not a number"},
            {"-resume in.txt", "in.txt is not a checkpoint"},
@@ -191,7 +192,7 @@ TEST_F(CommandTest, TheReferencePageHoldsTheCurrentHelp) {
   const std::string page = out_;
   for (const std::string command :
        {"w2v", "w2v -help", "w2v similar -help", "w2v analogy -h", "w2v eval --help",
-        "w2v convert -help", "w2v cluster -help", "w2v plot -help"}) {
+        "w2v convert -help", "w2v cluster -help", "w2v plot -help", "w2v phrases -help"}) {
     ASSERT_TRUE(Run(command));
     EXPECT_THAT(out_, HasSubstr("usage:"));
     EXPECT_THAT(page, HasSubstr("```\n" + out_ + "```")) << "tools/update-docs rewrites the page";

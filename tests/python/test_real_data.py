@@ -42,6 +42,8 @@ class RealData(InFolder):
         self.assertGreaterEqual(len(paths), 13)
         for path in paths:
             if path.name == "fasttext-model.bin":
+                expected = w2v_fast.load(path.with_suffix(".vec")).vectors
+                np.testing.assert_allclose(w2v_fast.load(path).vectors, expected, atol=1e-5)
                 continue
             expected = KeyedVectors.load_word2vec_format(
                 path,

@@ -73,12 +73,21 @@ bool ReadVocabulary(std::string_view bytes) {
   return ReadVocabularyFile(MemoryFile(bytes).path(), "").ok();
 }
 
+bool ReadPhrases(std::string_view bytes) { return Phrases::Load(MemoryFile(bytes).path()).ok(); }
+
 bool ReadEvaluationSet(std::string_view bytes) {
   return LoadEvaluationSet(MemoryFile(bytes).path()).ok();
 }
 
-std::string Sample(const std::string& name) {
-  return std::string(ReadWhole(W2V_SOURCE "/tests/data/" + name).value().bytes);
+constexpr const char* kCheckpointPath = W2V_SOURCE "/tests/data/version1.ckpt";
+
+std::string BytesAt(const std::string& path) { return std::string(ReadWhole(path).value().bytes); }
+
+std::string FastTextSample() {
+  const MemoryFile file("");
+  OutputFile output = OutputFile::Open(file.path()).value();
+  Require(SaveFastText(Checkpoint::Load(kCheckpointPath).value(), output).ok(), "it is written");
+  return BytesAt(file.path());
 }
 
 }  // namespace
@@ -87,7 +96,7 @@ std::vector<FuzzTarget> FuzzTargets() {
   const std::vector<std::string> texts = {
       "It's a “Größe”,\u00A03.14 </s> caf\xE9\r\n単語 a\\xE9", "\xFF\xFEx\0 \0y\0\n\0z\0"s,
       "\x1F\x8B\x08\0\0\0\0\0\0\x03\x4B\x54\x48\xE2\x02\0\xA1\xE9\x8D\x2D\x04\0\0\0"s};
-  const std::string checkpoint = Sample("version1.ckpt");
+  const std::string checkpoint = BytesAt(kCheckpointPath);
   return {{"spaces", ReadCorpus<Tokenize::kSpaces>, texts},
           {"words", ReadCorpus<Tokenize::kWords>, texts},
           {"vectors",
@@ -96,6 +105,8 @@ std::vector<FuzzTarget> FuzzTargets() {
             SafetensorsHeader(1, 2, 2) + "12345678a\n"}},
           {"npy", ReadNpyHeader, {NpyHeader(1, 2) + "12345678"}},
           {"checkpoint", ReadCheckpoint, {checkpoint.substr(0, checkpoint.size() - 8)}},
+          {"fasttext", ReadVectors, {FastTextSample()}},
+          {"phrases", ReadPhrases, {"first\tsecond\tpass\tscore\nnew\tyork\t1\t7.5\na b"}},
           {"vocabulary", ReadVocabulary, {"</s> 3\nthe 10\r\nof\t5"}},
           {"sets", ReadEvaluationSet, {": title\na b c d\n", "one,two,score\n\"a\",b,7.5\r\n"}}};
 }

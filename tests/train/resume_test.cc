@@ -18,6 +18,7 @@ TEST_P(ResumeTest, StoppingAnywhereChangesNoByte) {
   std::tie(options.loss, options.optimizer, options.cbow) = GetParam();
   options.iter = 3;
   options.shuffle = options.cbow;
+  if (options.loss == Loss::kHierarchicalSoftmax) options.bucket = 100;
   if (options.loss != Loss::kMultiLabel) options.sample = 0.02;
   const Corpus corpus = Get(ReadText(TopicText{4, 10, 300, 10}.Generate()));
   const std::vector<float> unbroken = Flatten(Get(Train(corpus, options)).vectors);

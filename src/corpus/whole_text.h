@@ -1,0 +1,33 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "corpus/encoded_text.h"
+#include "w2v/options.h"
+#include "w2v/phrases.h"
+
+namespace w2v {
+
+// A text with a token for every word and line break, from which it can be written out again.
+struct WholeText {
+  Vocabulary words;  // In no order. The line break is kLineBreakWord, and has no count.
+  EncodedText text;
+};
+
+// The pairs that score above the options' threshold, best first.
+std::vector<Phrase> FindPhrases(const WholeText& whole, const Options& options, size_t pass);
+
+// Joins those of the phrases that belong to the pass.
+absl::StatusOr<WholeText> JoinPhrases(const WholeText& whole, std::span<const Phrase> phrases,
+                                      size_t pass, const std::string& temp_dir);
+
+// Passes on the text in parts that hold whole words. With `given`, they are as from CutSentences.
+absl::Status Spell(const WholeText& whole, bool given,
+                   const std::function<absl::Status(std::string)>& sink);
+
+}  // namespace w2v
