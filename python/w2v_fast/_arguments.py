@@ -17,7 +17,18 @@ Option: TypeAlias = Path | float | bool | None
 OnEpoch: TypeAlias = Callable[[_core.Progress], object]
 
 # These choose words, and a corpus of ids has a row for every id.
-WORD_OPTIONS = ("min_count", "max_vocab", "read_vocab", "tokenize", "labels", "phrases", "read_phrases", "minn", "maxn", "bucket")
+WORD_OPTIONS = (
+    "min_count",
+    "max_vocab",
+    "read_vocab",
+    "tokenize",
+    "labels",
+    "phrases",
+    "read_phrases",
+    "minn",
+    "maxn",
+    "bucket",
+)
 
 
 def settings(options: Mapping[str, Option]) -> list[tuple[str, bytes]]:

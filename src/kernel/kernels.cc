@@ -10,6 +10,7 @@
 #include "kernel/dots-inl.h"
 #include "kernel/exchange-inl.h"
 #include "kernel/optimizers-inl.h"
+#include "kernel/panel-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace w2v::HWY_NAMESPACE {
@@ -82,7 +83,14 @@ float TileLoss(const Tile& tile, size_t size) {
 void Dots(const ConstGroupRows& group, std::span<const float* const> rows, size_t size,
           GroupValues* dots) {
   const size_t whole = rows.size() / kBlockRows * kBlockRows;
-  DotBlocks(group, rows.data(), whole, size, Flat(dots));
+  // Reading several rows side by side defeats the hardware's own prefetching.
+  constexpr size_t kFloatsAhead = 1024;
+  for (size_t first = 0; first < whole; first += kBlockRows) {
+    for (size_t j = first; j < first + kBlockRows; ++j) {
+      for (size_t at = 0; at < size; at += 16) __builtin_prefetch(rows[j] + kFloatsAhead + at);
+    }
+    DotBlocks(group, &rows[first], kBlockRows, size, Flat(dots + first));
+  }
   std::array<GroupValues, kBlockRows> last{};
   DotBlocks(group, rows.data() + whole, rows.size() - whole, size, Flat(last.data()));
   std::copy_n(last.begin(), rows.size() - whole, dots + whole);
@@ -147,8 +155,8 @@ void Merge(float* shared, float* own, float* base, size_t size, float damping) {
 }  // namespace
 
 Kernels TargetKernels() {
-  return {HWY_TARGET, Train<false>, Accumulate, TileLoss, Dots, Gather,
-          Scatter,    Mean,         AddToEach,  Optimize, Merge};
+  return {HWY_TARGET, Train<false>, Accumulate, TileLoss,  Dots,     ScorePanel,
+          Gather,     Scatter,      Mean,       AddToEach, Optimize, Merge};
 }
 
 }  // namespace w2v::HWY_NAMESPACE

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "w2v/options.h"
 
@@ -47,6 +48,18 @@ struct Tile {
   }
 };
 
+inline constexpr size_t kPanelQueries = 32;
+
+struct alignas(64) PanelValues {
+  std::array<float, kPanelQueries> values{};
+};
+
+// Queries side by side, for searching.
+struct Panel {
+  std::vector<PanelValues> columns;
+  PanelValues thresholds;
+};
+
 struct Kernels {
   int64_t target;  // Highway's.
 
@@ -57,9 +70,13 @@ struct Kernels {
   // The sum of the cells' losses.
   float (*loss)(const Tile& tile, size_t size);
 
-  // dots[j][i] = group[i] . rows[j]
+  // dots[j][i] = group[i] . rows[j]. Fastest for rows that follow each other in memory.
   void (*dots)(const ConstGroupRows& group, std::span<const float* const> rows, size_t size,
                GroupValues* dots);
+  // scores[j][i] = scales[j] * query i . rows[j], for up to 64 rows that need no alignment. Bit j
+  // of the result says whether any of those is above its query's threshold.
+  uint64_t (*score_panel)(const Panel& panel, std::span<const float* const> rows,
+                          const float* scales, PanelValues* scores);
   // group[i] += the sum over j of weights[j][i] * rows[j]
   void (*gather)(const GroupRows& group, std::span<float* const> rows, size_t size,
                  const GroupValues* weights);

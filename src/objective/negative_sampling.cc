@@ -10,21 +10,20 @@ constexpr size_t kMaxTargets = 16;
 constexpr size_t kMaxNoise = 16;
 static_assert(kMaxTargets + kMaxNoise <= Tile::kMaxOutputs);
 
-// Fewer, heavier noise words are faster, but past this weight the vectors get worse.
-constexpr float kMaxNoiseWeight = 3;
 // Light inputs still need this many noise words, since four share them.
 constexpr float kMinNoisePerNegative = 2;
 constexpr int kMinNoise = 8;
 // Rows that the kernel's widest block takes; a partly filled block costs as much as a full one.
 constexpr size_t kBlockRows = 4;
-// A noise row is fetched this many tiles before its first.
+// A noise row is fetched this many groups before its first.
 constexpr size_t kNoiseLookAhead = 2;
 
 }  // namespace
 
 void NegativeSampling::StartChunk(const Random& random) {
   random_ = random;
-  next_ = drawn_.size();
+  drawn_.clear();
+  next_ = 0;
 }
 
 void NegativeSampling::Train(Tile& tile, const Targets& targets) {
@@ -38,32 +37,39 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   ++stamp_;
   for (const WordId word : targets.words) may_be_target_[word % may_be_target_.size()] = stamp_;
   const float heaviest = std::ranges::max(totals);
-  const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / kMaxNoiseWeight);
+  const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / sharing_.most_weight);
   // Not quite a ceiling, or the rounding errors in `totals` could add a block.
-  size_t left = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
-  left += -(left + tile.output_count) % kBlockRows;
-  const float share = negative_ / static_cast<float>(left);
-
-  if (heaviest == 0) tile.output_count = tile.upcoming_count = left = 0;
-  while (left > 0) {
-    const size_t count = std::min(left, kMaxNoise);
-    // Noise words that earlier tiles have just trained would flatter the loss.
-    if (updater_.measuring()) next_ = std::min(next_ + kMaxNoise, drawn_.size());
-    AddNoise(tile, count, targets, totals, share);
-    updater_.Train(tile);
-    left -= count;
+  size_t count = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
+  count += -(count + tile.output_count) % kBlockRows;
+  const float share = negative_ / static_cast<float>(count);
+  if (heaviest == 0) {
+    tile.output_count = tile.upcoming_count = 0;
+    return;
   }
+
+  // Noise words that earlier tiles have just trained would flatter the loss.
+  if (updater_.measuring()) next_ = std::min(next_ + count, drawn_.size());
+  const size_t fresh = std::max<uint32_t>(1, static_cast<uint32_t>(count) / sharing_.life);
+  const size_t ahead = count + kNoiseLookAhead * fresh;
+  if (next_ + ahead > drawn_.size()) DrawMore(ahead);
+  size_t upcoming = next_ + ahead - fresh;
+  for (size_t first = next_; first < next_ + count; first += kMaxNoise) {
+    AddNoise(tile, {first, std::min(first + kMaxNoise, next_ + count)}, targets, totals, share);
+    while (upcoming < next_ + ahead && tile.upcoming_count < tile.output_count) {
+      tile.AddUpcoming(drawn_rows_[upcoming++]);
+    }
+    updater_.Train(tile);
+  }
+  next_ += fresh;
 }
 
-inline void NegativeSampling::AddNoise(Tile& tile, size_t count, const Targets& targets,
+inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,
                                        const GroupValues& totals, float share) {
-  if (next_ + kMaxNoise + kNoiseLookAhead >= drawn_.size()) DrawMore();
   GroupValues weights{};
   for (size_t i = 0; i < kGroup; ++i) weights[i] = -totals[i] * share;
 
-  const size_t first = next_++;
   size_t column = tile.output_count;
-  for (size_t k = first; k < first + count; ++k, ++column) {
+  for (size_t k = noise.begin; k < noise.end; ++k, ++column) {
     tile.outputs[column] = drawn_rows_[k];
     tile.weights[column] = weights;
     if (may_be_target_[drawn_[k] % may_be_target_.size()] != stamp_) continue;
@@ -74,12 +80,14 @@ inline void NegativeSampling::AddNoise(Tile& tile, size_t count, const Targets& 
     }
   }
   tile.output_count = column;
-  tile.AddUpcoming(drawn_rows_[first + count + kNoiseLookAhead]);
 }
 
-void NegativeSampling::DrawMore() {
-  const size_t unused = drawn_.size() - next_;
-  std::shift_left(drawn_.begin(), drawn_.end(), static_cast<ptrdiff_t>(next_));
+void NegativeSampling::DrawMore(size_t needed) {
+  constexpr size_t kSpare = 128;
+  drawn_.erase(drawn_.begin(), drawn_.begin() + static_cast<ptrdiff_t>(next_));
+  const size_t unused = drawn_.size();
+  drawn_.resize(needed + kSpare);
+  drawn_rows_.resize(drawn_.size());
   for (size_t k = unused; k < drawn_.size(); ++k) drawn_[k] = noise_.Draw(random_.Next());
   for (size_t k = 0; k < drawn_.size(); ++k) drawn_rows_[k] = outputs_.Row(drawn_[k]);
   next_ = 0;

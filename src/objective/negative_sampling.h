@@ -3,7 +3,9 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include "base/chunking.h"
 #include "objective/prediction_loss.h"
 #include "objective/updater.h"
 #include "sampling/noise.h"
@@ -15,11 +17,21 @@ namespace w2v {
 // word serves a few tiles in a row.
 class NegativeSampling : public PredictionLoss {
  public:
+  // Fewer, heavier and longer-lived noise words are faster, but past a point the vectors get worse.
+  struct Sharing {
+    float most_weight;  // Of one noise word, for one input.
+    uint32_t life;      // The groups that a noise word serves.
+  };
+  static constexpr Sharing kForWords = {3, 10};
+  // Neighbouring words share n-grams, whose rows would get the same errors many times over.
+  static constexpr Sharing kForSubwords = {1.4F, 1};
+
   NegativeSampling(const Replica& outputs, const NoiseDistribution& noise, size_t negative,
-                   Updater& updater)
+                   Updater& updater, Sharing sharing = kForWords)
       : outputs_(outputs),
         noise_(noise),
         negative_(static_cast<float>(negative)),
+        sharing_(sharing),
         updater_(updater) {}
 
   void StartChunk(const Random& random) override;
@@ -27,19 +39,20 @@ class NegativeSampling : public PredictionLoss {
 
  private:
   void TrainSlice(Tile& tile, const Targets& targets);
-  void AddNoise(Tile& tile, size_t count, const Targets& targets, const GroupValues& totals,
-                float share);
-  void DrawMore();
+  void AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,
+                const GroupValues& totals, float share);
+  void DrawMore(size_t needed);
 
   const Replica& outputs_;
   const NoiseDistribution& noise_;
   float negative_;
+  Sharing sharing_;
   Updater& updater_;
 
   Random random_{0};
   // Noise words and their rows, drawn in advance. Tiles use a sliding range, from `next_`.
-  std::array<WordId, 256> drawn_{};
-  std::array<float*, 256> drawn_rows_{};
+  std::vector<WordId> drawn_;
+  std::vector<float*> drawn_rows_;
   size_t next_ = 0;
   // By word id modulo its size. A word with another stamp is not one of the current targets.
   std::array<uint16_t, 2048> may_be_target_{};

@@ -1,7 +1,9 @@
 // The parts of WordSpace that pass over all the vectors.
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <limits>
 
 #include "base/parallel.h"
 #include "kernel/kernels.h"
@@ -13,64 +15,61 @@ namespace {
 
 // A block of words stays in the nearest cache while a batch of queries passes over it.
 constexpr size_t kBlockWords = 64;
-constexpr size_t kBatchQueries = 32 * kGroup;
+constexpr size_t kBatchQueries = 4 * kPanelQueries;
 
-// Scores blocks of words. The queries' padding must be zero, so that the words' may hold anything.
-class BlockScorer {
+using Block = std::array<const float*, kBlockWords>;
+
+std::span<const float* const> FillBlock(const Matrix& vectors, Chunking::Range words,
+                                        Block& block) {
+  for (size_t word = words.begin; word < words.end; ++word)
+    block[word - words.begin] = vectors[word].data();
+  return {block.data(), words.end - words.begin};
+}
+
+// The rows of a mapped file are not.
+bool IsAligned(const Matrix& vectors) {
+  return vectors.stride() % Matrix::kFloatsPerLine == 0 &&
+         reinterpret_cast<uintptr_t>(vectors[0].data()) % 64 == 0;
+}
+
+// A panel of queries, and the best words that each has met.
+class PanelSearch {
  public:
-  BlockScorer(const Matrix& vectors, std::span<const float> inverse_lengths)
-      : vectors_(vectors), inverse_lengths_(inverse_lengths) {
-    if (vectors.stride() % Matrix::kFloatsPerLine != 0 ||
-        reinterpret_cast<uintptr_t>(vectors[0].data()) % 64 != 0) {
-      aligned_ = Matrix::Zeros(kBlockWords, vectors.columns()).value();
+  PanelSearch(const Matrix& queries, Chunking::Range range, size_t count)
+      : first_query_(range.begin), leaders_(range.end - range.begin, Leaders(count)) {
+    panel_.columns.resize(queries.columns());
+    panel_.thresholds.values.fill(std::numeric_limits<float>::infinity());
+    for (size_t i = 0; i < leaders_.size(); ++i) {
+      panel_.thresholds.values[i] = leaders_[i].threshold();
+      for (size_t k = 0; const float value : queries[first_query_ + i])
+        panel_.columns[k++].values[i] = value;
     }
   }
 
-  void Load(Chunking::Range words) {
-    words_ = words;
-    for (size_t j = 0; j < words.end - words.begin; ++j) {
-      const std::span<const float> vector = vectors_[words.begin + j];
-      if (aligned_.rows() > 0) std::ranges::copy(vector, aligned_[j].begin());
-      rows_[j] = aligned_.rows() > 0 ? aligned_[j].data() : vector.data();
+  void Offer(std::span<const float* const> rows, size_t first_word, const float* scales) {
+    for (uint64_t hits = kernels_.score_panel(panel_, rows, scales, scores_.data()); hits != 0;
+         hits &= hits - 1) {
+      const int j = std::countr_zero(hits);
+      for (size_t i = 0; i < leaders_.size(); ++i) {
+        if (scores_[j].values[i] <= panel_.thresholds.values[i]) continue;
+        leaders_[i].Offer({static_cast<WordId>(first_word + j), scores_[j].values[i]});
+        panel_.thresholds.values[i] = leaders_[i].threshold();
+      }
     }
   }
 
-  std::span<const GroupValues> Score(const ConstGroupRows& queries) {
-    const size_t count = words_.end - words_.begin;
-    kernels_.dots(queries, {rows_.data(), count}, vectors_.columns(), scores_.data());
-    for (size_t j = 0; j < count; ++j) {
-      const float scale = inverse_lengths_[words_.begin + j];
-      for (float& score : scores_[j]) score *= scale;
-    }
-    return {scores_.data(), count};
+  void Store(std::vector<std::vector<Neighbour>>& rankings) {
+    for (size_t query = first_query_; Leaders & leaders : leaders_)
+      rankings[query++] = std::move(leaders).Ranking();
   }
 
  private:
-  const Matrix& vectors_;
-  std::span<const float> inverse_lengths_;
+  std::array<PanelValues, kBlockWords> scores_;
+  Panel panel_;
+  size_t first_query_;
+  std::vector<Leaders> leaders_;
   Kernels kernels_ = BestKernels();
-  Matrix aligned_;  // For rows that the kernels cannot take where they are, as in a mapped file.
-  Chunking::Range words_{};
-  std::array<const float*, kBlockWords> rows_{};
-  std::array<GroupValues, kBlockWords> scores_{};
 };
-
-// Offers a block of words to the leaders of up to kGroup queries.
-void OfferBlock(std::span<const GroupValues> scores, size_t first_word,
-                std::span<Leaders> leaders) {
-  // Few blocks hold a new leader, and this test for one is vectorised.
-  GroupValues thresholds{};
-  for (size_t i = 0; i < leaders.size(); ++i) thresholds[i] = leaders[i].threshold();
-  std::array<int, kGroup> better{};
-  for (const GroupValues& word : scores) {
-    for (size_t i = 0; i < kGroup; ++i) better[i] += static_cast<int>(word[i] > thresholds[i]);
-  }
-  for (size_t i = 0; i < leaders.size(); ++i) {
-    for (size_t j = 0; better[i] > 0 && j < scores.size(); ++j) {
-      leaders[i].Offer({static_cast<WordId>(first_word + j), scores[j][i]});
-    }
-  }
-}
 
 Chunking BlocksOf(const Matrix& vectors, size_t words) {
   return {words == 0 ? vectors.rows() : std::min(words, vectors.rows()), kBlockWords};
@@ -96,14 +95,24 @@ std::vector<float> WordSpace::Cosines(std::span<const float> query, size_t words
   std::ranges::copy(query, padded[0].begin());
   ConstGroupRows group{};
   group.fill(padded[0].data());
-  const Chunking blocks = BlocksOf(embeddings_.vectors, words);
+  const Matrix& vectors = embeddings_.vectors;
+  const Chunking blocks = BlocksOf(vectors, words);
   std::vector<float> cosines(blocks.items);
   const auto scan = [&](const tbb::blocked_range<size_t>& range) {
-    BlockScorer scorer(embeddings_.vectors, inverse_lengths_);
-    for (size_t block = range.begin(); block < range.end(); ++block) {
-      scorer.Load(blocks[block]);
-      for (size_t word = blocks[block].begin; const GroupValues& scores : scorer.Score(group)) {
-        cosines[word++] = scores.front();
+    const Kernels kernels = BestKernels();
+    Matrix aligned = Matrix::Zeros(IsAligned(vectors) ? 0 : kBlockWords, columns()).value();
+    Block block{};
+    std::array<GroupValues, kBlockWords> dots{};
+    for (size_t index = range.begin(); index < range.end(); ++index) {
+      const auto rows = FillBlock(vectors, blocks[index], block);
+      for (size_t j = 0; j < std::min(rows.size(), aligned.rows()); ++j) {
+        std::copy_n(block[j], columns(), aligned[j].data());
+        block[j] = aligned[j].data();
+      }
+      // The query's padding is zero, so that of the rows may hold anything finite.
+      kernels.dots(group, rows, columns(), dots.data());
+      for (size_t j = 0, word = blocks[index].begin; j < rows.size(); ++j, ++word) {
+        cosines[word] = dots[j].front() * inverse_lengths_[word];
       }
     }
   };
@@ -121,22 +130,21 @@ std::vector<std::vector<Neighbour>> WordSpace::Nearest(const Matrix& queries, si
   std::vector<std::vector<Neighbour>> rankings(queries.rows());
   const Chunking blocks = BlocksOf(embeddings_.vectors, words);
   const auto search_batch = [&](size_t first) {
-    std::vector<Leaders> leaders(std::min(kBatchQueries, queries.rows() - first), Leaders(count));
-    Matrix padded = Matrix::Zeros(kBatchQueries, columns()).value();
-    for (size_t query = 0; query < leaders.size(); ++query) {
-      std::ranges::copy(queries[first + query], padded[query].begin());
+    std::vector<PanelSearch> panels;
+    panels.reserve(kBatchQueries / kPanelQueries);
+    for (size_t query = first; query < std::min(first + kBatchQueries, queries.rows());
+         query += kPanelQueries) {
+      panels.emplace_back(
+          queries, Chunking::Range{query, std::min(query + kPanelQueries, queries.rows())}, count);
     }
-    BlockScorer scorer(embeddings_.vectors, inverse_lengths_);
-    for (size_t block = 0; block < blocks.chunks(); ++block) {
-      scorer.Load(blocks[block]);
-      for (size_t query = 0; query < leaders.size(); query += kGroup) {
-        ConstGroupRows group{};
-        for (size_t i = 0; i < kGroup; ++i) group[i] = padded[query + i].data();
-        OfferBlock(scorer.Score(group), blocks[block].begin,
-                   std::span(leaders).subspan(query, std::min(kGroup, leaders.size() - query)));
-      }
+    Block block{};
+    for (size_t index = 0; index < blocks.chunks(); ++index) {
+      const size_t first_word = blocks[index].begin;
+      const auto rows = FillBlock(embeddings_.vectors, blocks[index], block);
+      for (PanelSearch& panel : panels)
+        panel.Offer(rows, first_word, &inverse_lengths_[first_word]);
     }
-    for (Leaders& query : leaders) rankings[first++] = std::move(query).Ranking();
+    for (PanelSearch& panel : panels) panel.Store(rankings);
   };
   WithThreads(threads_,
               [&] { tbb::parallel_for(size_t{0}, queries.rows(), kBatchQueries, search_batch); });

@@ -151,6 +151,35 @@ TEST_P(KernelsTest, DotsMatchTheReference) {
   });
 }
 
+TEST_P(KernelsTest, PanelScoresMatchTheReferenceAndMarkTheirRows) {
+  ForEachShape([&](Problem& actual, Problem& /*expected*/, size_t size) {
+    const Tile& tile = actual.tile;
+    Panel panel{std::vector<PanelValues>(size), {}};
+    panel.thresholds.values.fill(INFINITY);
+    panel.thresholds.values.back() = 0;
+    for (size_t k = 0; k < size; ++k) panel.columns[k].values.back() = tile.inputs[0][k];
+    const std::vector<float> scales(tile.output_count, 2);
+    std::vector<PanelValues> scores(tile.output_count);
+    const uint64_t hits = kernels_.score_panel(panel, {tile.outputs.data(), tile.output_count},
+                                               scales.data(), scores.data());
+    for (size_t j = 0; j < scores.size(); ++j) {
+      EXPECT_NEAR(scores[j].values.back(), 2 * Dot(tile.inputs[0], tile.outputs[j], size), 1e-4);
+      EXPECT_EQ(hits >> j & 1, scores[j].values.back() > 0);
+    }
+  });
+}
+
+TEST_P(KernelsTest, MeanAndAddToEachMatchTheReference) {
+  ForEachShape([&](Problem& actual, Problem& expected, size_t size) {
+    Matrix mean = Get(Matrix::Zeros(2, size));
+    kernels_.mean(actual.rows(), size, mean[0].data());
+    kernels_.add_to_each(mean[0].data(), actual.rows(), size);
+    const double share = 1.0 / static_cast<double>(expected.rows().size());
+    for (const float* row : expected.rows()) AddScaled(share, row, mean[1].data(), size);
+    for (float* row : expected.rows()) AddScaled(1, mean[1].data(), row, size);
+  });
+}
+
 TEST_P(KernelsTest, GatherMatchesTheReference) {
   ForEachShape([&](Problem& actual, Problem& expected, size_t size) {
     kernels_.gather(actual.tile.input_steps, actual.rows(), size, actual.tile.weights.data());

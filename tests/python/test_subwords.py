@@ -29,7 +29,9 @@ class Subwords(InFolder):
             options = {"bucket": 1000, "size": 10, "sample": 0, "debug": 0, "cbow": cbow}
             trained = w2v_fast.train(self.corpus, output=model, **options)
             np.testing.assert_array_equal(self.assert_all_agree(model), trained[WORDS])
-            np.testing.assert_array_equal(pickle.loads(pickle.dumps(trained))[WORDS], trained[WORDS])
+            np.testing.assert_array_equal(
+                pickle.loads(pickle.dumps(trained))[WORDS], trained[WORDS]
+            )
             self.assertTrue("t2_unknown" in trained)
             self.assertRegex(trained.most_similar("t2_unknown")[0][0], "^t2_")
 
@@ -43,7 +45,18 @@ class Subwords(InFolder):
 
     def test_eval_covers_unknown_words(self):
         model = self.folder / "model"
-        w2v("-input", self.corpus, "-output", model, "-bucket", "1000", "-sample", "0", "-debug", "0")
+        w2v(
+            "-input",
+            self.corpus,
+            "-output",
+            model,
+            "-bucket",
+            "1000",
+            "-sample",
+            "0",
+            "-debug",
+            "0",
+        )
         pairs = self.write("pairs", [["T1_new", "t1_1", 9], ["t1_new", "t2_1", 1]])
         self.assertRegex(w2v("eval", model, pairs), r"100.0 +2 of 2")
 
@@ -54,6 +67,9 @@ class Phrases(InFolder):
         phrases = w2v_fast.Phrases.find(iter(sentences))
         self.assertEqual([entry[:3] for entry in phrases.entries], [("new york", "city", 1)])
         phrases.save(self.folder / "table")
-        for copy in (w2v_fast.Phrases.load(self.folder / "table"), pickle.loads(pickle.dumps(phrases))):
+        for copy in (
+            w2v_fast.Phrases.load(self.folder / "table"),
+            pickle.loads(pickle.dumps(phrases)),
+        ):
             self.assertEqual(copy.join(["in", "new york", "city"]), ["in", "new york_city"])
         self.assertIn("new york_city", w2v_fast.train(sentences, phrases=1, sample=0, debug=0))
