@@ -7,6 +7,7 @@ endif()
 option(W2V_TESTS "Build the tests (needs GoogleTest)" OFF)
 option(W2V_BENCHMARKS "Build the micro-benchmarks (needs Google Benchmark)" OFF)
 option(W2V_FUZZ "Build the fuzzer (needs the fuzz preset's compiler and flags)" OFF)
+option(W2V_MPI "Build w2v-fast-mpi, if MPI is found" ON)
 option(W2V_PYTHON "Build the Python module (needs pybind11)" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -51,7 +52,8 @@ file(CONFIGURE OUTPUT generated/map_page.inc CONTENT "R\"page(@map_page@)page\"\
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cc)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cc)
-list(REMOVE_ITEM library_sources ${command_sources})
+list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/[^/]*$")
+list(FILTER command_sources EXCLUDE REGEX "/main.cc$")
 
 add_library(w2v STATIC ${library_sources})
 add_library(w2v::w2v ALIAS w2v)
@@ -65,8 +67,21 @@ set(common_headers <algorithm> <filesystem> <functional> <memory> <optional> <sp
   <absl/status/statusor.h> <fmt/format.h>)
 target_precompile_headers(w2v PRIVATE ${common_headers} <oneapi/tbb/parallel_for.h>)
 
-add_executable(w2v-fast ${command_sources})
-target_link_libraries(w2v-fast PRIVATE w2v w2v_internal)
+add_library(w2v_commands STATIC ${command_sources})
+target_link_libraries(w2v_commands PUBLIC w2v w2v_internal)
+target_precompile_headers(w2v_commands REUSE_FROM w2v)
+
+add_executable(w2v-fast src/cli/main.cc)
+target_link_libraries(w2v-fast PRIVATE w2v_commands)
+
+if(W2V_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI QUIET COMPONENTS CXX)
+endif()
+if(MPI_CXX_FOUND)
+  add_executable(w2v-fast-mpi src/mpi/main.cc)
+  target_link_libraries(w2v-fast-mpi PRIVATE w2v_commands MPI::MPI_CXX)
+endif()
 
 if(W2V_TESTS)
   enable_testing()

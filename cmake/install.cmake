@@ -3,6 +3,10 @@ include(GNUInstallDirs)
 
 set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/w2v)
 install(TARGETS w2v-fast)
+if(TARGET w2v-fast-mpi)
+  # Only on request, so that no package depends on MPI: cmake --install build --component mpi
+  install(TARGETS w2v-fast-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
+endif()
 install(TARGETS w2v w2v_internal EXPORT w2v-targets)
 install(DIRECTORY include/w2v TYPE INCLUDE)
 install(EXPORT w2v-targets NAMESPACE w2v:: DESTINATION ${config_folder})

@@ -96,13 +96,16 @@ void OptimizeRow(benchmark::State& state) {
 BENCHMARK(OptimizeRow)->ArgName("optimizer")->DenseRange(0, 2);
 
 void CountWords(benchmark::State& state) {
-  constexpr size_t kChunk = 65536;
-  const std::string& text = ZipfText();
+  const SharedBytes whole{ZipfText(), nullptr};
+  const std::string_view text = whole.bytes;
+  ByteStream stream(text);
   for ([[maybe_unused]] auto iteration : state) {
-    WordCounter counter(text);
-    for (size_t begin = 0; begin < text.size(); begin += kChunk) {
-      benchmark::DoNotOptimize(counter.Scan(begin, std::min(begin + kChunk, text.size())));
-    }
+    WordCounter counter(Tokenizer(Tokenize::kSpaces, false));
+    const auto scan = [&](const Piece& piece) {
+      benchmark::DoNotOptimize(counter.Scan(piece, 0));
+      return absl::OkStatus();
+    };
+    CutDocument({"", stream, &whole}, scan).IgnoreError();
   }
   Count(state, "bytes", text.size());
 }

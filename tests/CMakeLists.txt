@@ -11,4 +11,7 @@ target_compile_definitions(w2v-tests PRIVATE
 target_compile_options(w2v-tests PRIVATE -O1)
 target_precompile_headers(w2v-tests PRIVATE ${common_headers} <gmock/gmock.h>)
 add_dependencies(w2v-tests w2v-fast)
+if(TARGET w2v-fast-mpi)
+  add_dependencies(w2v-tests w2v-fast-mpi)
+endif()
 gtest_discover_tests(w2v-tests DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)

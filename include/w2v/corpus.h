@@ -35,6 +35,8 @@ inline constexpr size_t kMaxWordBytes = 65536;
 using SentenceSink = std::function<absl::Status(std::span<const std::string_view> tokens)>;
 using Sentences = std::function<absl::Status(const SentenceSink&)>;
 
+class Team;
+
 // Less usual ways to read a corpus.
 struct Reading {
   // In place of Options::inputs. A token stays whole, even if it holds a space.
@@ -45,6 +47,8 @@ struct Reading {
   std::optional<Vocabulary> old_words = {};
   // These are joined, whatever the options say of phrases.
   std::optional<Phrases> phrases = {};
+  // For w2v-fast-mpi: this process reads and trains only its shard.
+  Team* team = nullptr;
   // Runs on the caller's thread after each 128 KB or so. An error stops the reading.
   std::function<absl::Status()> on_progress = {};
 };

@@ -64,6 +64,7 @@ struct Options {
   bool freeze = false;   // Holds the vectors that a run takes over from an earlier one.
   std::string validate;  // A held-out text, whose loss is measured after each epoch.
   int64_t seed = 1;
+  bool deterministic = false;
   int64_t threads = 0;  // 0: all the cores that the process may use.
 
   // For Loss::kMultiLabel only.
@@ -105,6 +106,7 @@ struct Recipe {
   int64_t batch_size;  // Pairs, or for kMultiLabel words; there 0 leaves it to the vocabulary.
   bool batched;        // If not, rows move after each tile.
   int threads;         // Never more than the cores.
+  int workers;         // As many, but in a deterministic run as many as were asked for.
   double l2;
   Prune prune;
   double prune_threshold;

@@ -53,8 +53,8 @@ class Trainer {
 
   struct Supervision {
     ProgressCallback on_progress = {};
-    // Called on the same thread, so many seconds after its last call ended; 0 is never. A single
-    // worker waits for it, so that the state is exact. Several go on, as they do with each other.
+    // Called on the same thread, so many seconds after its last call ended; 0 is never. A run that
+    // is repeatable waits for it, so that the state is exact. Others go on.
     double checkpoint_every = 0;
     std::function<void(const Checkpoint&)> on_checkpoint = {};
   };

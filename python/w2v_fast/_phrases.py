@@ -19,7 +19,7 @@ class Phrases:
 
     @classmethod
     def find(cls, corpus: Corpus, **options: Option) -> "Phrases":
-        """Takes paths or token lists, and the flags of `w2v-fast phrases -help` that name no output."""
+        """Takes paths or token lists, and the flags of `w2v-fast phrases` but for its outputs."""
         flags, sentences, _ = _arguments.unpack(corpus, options)
         return cls(_core.find_phrases(flags, sentences, Console()).entries())
 

@@ -17,6 +17,7 @@ struct Chunking {
   size_t items = 0;
   size_t items_per_chunk = 1;
 
+  bool operator==(const Chunking&) const = default;
   size_t chunks() const { return DivideUp(items, items_per_chunk); }
   Range operator[](size_t chunk) const {
     return {chunk * items_per_chunk, std::min((chunk + 1) * items_per_chunk, items)};

@@ -33,7 +33,7 @@ class PhrasesCommand : public Command {
     if (!arguments.operands.empty()) {
       return Invalid("unexpected '{}'; name the corpus with -input", arguments.operands.front());
     }
-    if (output_.empty() && save_phrases_.empty()) output_ = "-";
+    if (output_.empty() && save_phrases_.empty()) output_.push_back('-');
     W2V_RETURN_IF_ERROR(CheckPathsDiffer({{{"-output", output_}, {"-save-phrases", save_phrases_}}},
                                          PathsRead(options_)));
     W2V_ASSIGN_OR_RETURN(std::optional<OutputFile> text, OpenIfNamed(output_));

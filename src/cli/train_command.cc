@@ -9,6 +9,8 @@ namespace {
 
 class TrainCommand : public Command, private Front {
  public:
+  explicit TrainCommand(Team* team) : team_(team) {}
+
   std::string_view usage() const override {
     return "Trains word vectors.\n\n"
            "usage: w2v-fast -input CORPUS... [-output VECTORS] [flags]\n"
@@ -30,6 +32,7 @@ class TrainCommand : public Command, private Front {
 
  private:
   Console& console() override { return StandardError(); }
+  Team* team() const override { return team_; }
   bool always_saves() const override { return true; }
   void SetAtStake(bool at_stake) override { DeferStopSignals(at_stake); }
 
@@ -38,11 +41,14 @@ class TrainCommand : public Command, private Front {
     return absl::CancelledError(fmt::format("stopped at {:.1f}%", 100 * progress.fraction));
   }
 
+  Team* team_;
   Session session_{*this};
 };
 
 }  // namespace
 
-std::unique_ptr<Command> MakeTrainCommand() { return std::make_unique<TrainCommand>(); }
+std::unique_ptr<Command> MakeTrainCommand(Team* team) {
+  return std::make_unique<TrainCommand>(team);
+}
 
 }  // namespace w2v::cli

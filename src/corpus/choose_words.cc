@@ -11,6 +11,7 @@
 #include "base/parallel.h"
 #include "base/status.h"
 #include "corpus/encoded_text.h"
+#include "corpus/shards.h"
 #include "corpus/vocabulary_file.h"
 
 namespace w2v {
@@ -74,6 +75,16 @@ Selection Select(std::span<const WordCounter* const> counters, const Options& op
   return all;
 }
 
+Selection SelectInTeam(std::span<const WordCounter* const> counters, const Options& options,
+                       const Vocabulary& old, Team& team) {
+  Options every_word;
+  every_word.min_count = 1;
+  Selection own;
+  for (const auto& [word, count] : SumCounts(Select(counters, every_word, old).words, team))
+    own.Offer(word, count, options, old);
+  return {GatherWords(own.words, team), std::ranges::max(GatherNumbers(own.highest_count, team))};
+}
+
 absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
                                   const Options& options, const Vocabulary& old) {
   if (sorted.highest_count == 0) return Invalid("{} has no words", source);
@@ -99,8 +110,10 @@ absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
 }  // namespace
 
 absl::StatusOr<Vocabulary> ChooseCountedWords(std::span<const WordCounter* const> counters,
-                                              const Options& options, const Vocabulary& old) {
-  Selection all = Select(counters, options, old);
+                                              const Options& options, const Vocabulary& old,
+                                              Team* team) {
+  Selection all = team != nullptr ? SelectInTeam(counters, options, old, *team)
+                                  : Select(counters, options, old);
   const auto before = [](const WordCount& a, const WordCount& b) {
     return std::tie(b.count, a.word) < std::tie(a.count, b.word);
   };

@@ -14,9 +14,11 @@ namespace w2v {
 // Both apply `min_count` and `max_vocab` to all but the `old` words, which are always kept, and
 // order the words by falling count.
 
-// Ties are in byte order, so the result does not depend on how the counters shared the text.
+// Ties are in byte order, so the result does not depend on how the counters or a team's ranks
+// shared the text.
 absl::StatusOr<Vocabulary> ChooseCountedWords(std::span<const WordCounter* const> counters,
-                                              const Options& options, const Vocabulary& old);
+                                              const Options& options, const Vocabulary& old,
+                                              Team* team = nullptr);
 
 // From the file `read_vocab`. Ties keep the file's order.
 absl::StatusOr<Vocabulary> ChooseListedWords(const Options& options, const Vocabulary& old);

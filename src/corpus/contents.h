@@ -19,9 +19,9 @@ struct Corpus::Contents {
   Vocabulary vocabulary;
   // With labels, an unknown word keeps its place, as the id one past the vocabulary's last.
   EncodedText text;
-  // Differs for two texts unless they have the same words, as often, and the same tokens and
-  // labels.
-  uint64_t fingerprint = 0;
+  Fingerprint fingerprint = {};
+  Team* team = nullptr;
+  uint64_t other_shards_tokens = 0;
   Oddities oddities = {};
   std::optional<Phrases> phrases = {};
   std::optional<Labels> labels = {};

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <numeric>
 #include <optional>
 
 #include <absl/cleanup/cleanup.h>
@@ -14,6 +15,7 @@
 #include "corpus/choose_words.h"
 #include "corpus/contents.h"
 #include "corpus/encoder.h"
+#include "corpus/shards.h"
 #include "corpus/source.h"
 
 namespace w2v {
@@ -36,13 +38,15 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
       return sink({SharedBytes::Of(std::move(text)), ""});
     });
   };
+  const PieceSource text = phrased ? joined : TextOf(options, reading, copy);
   Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,
                   phrased || reading.sentences);
-  W2V_ASSIGN_OR_RETURN(Oddities oddities,
-                       encoder.Count(phrased ? joined : TextOf(options, reading, copy)));
+  W2V_ASSIGN_OR_RETURN(
+      Oddities oddities,
+      encoder.Count(reading.team != nullptr ? ShardOf(text, *reading.team) : text));
   if (phrased) oddities = phrased->oddities;
   if (!vocabulary) {
-    auto chosen = ChooseCountedWords(encoder.counters(), options, old);
+    auto chosen = ChooseCountedWords(encoder.counters(), options, old, reading.team);
     if (!chosen.ok() && oddities.overlong.count > 0) {
       return Invalid("{}; tokens of over {} bytes were skipped", MessageOf(chosen.status()),
                      kMaxWordBytes);
@@ -52,12 +56,13 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
   W2V_ASSIGN_OR_RETURN(EncodedText encoded,
                        encoder.Encode(*vocabulary, options.labels.empty() ? Encoder::kKnownWords
                                                                           : Encoder::kAllWords));
-  if (std::ranges::none_of(encoded.tokens(),
-                           [&](Token token) { return token.word() < vocabulary->size(); })) {
+  if (reading.team == nullptr && std::ranges::none_of(encoded.tokens(), [&](Token token) {
+        return token.word() < vocabulary->size();
+      })) {
     return Invalid("no word of {} occurs in {}",
                    reading.fixed_words ? "the model" : options.read_vocab, DescribeInputs(options));
   }
-  const uint64_t fingerprint = StableHash::Of(std::array{encoded.hash(), encoder.HashOfCounts()});
+  const Fingerprint fingerprint{encoder.HashOfCounts(), encoded.hash()};
   return Corpus::Contents{
       .vocabulary = *vocabulary,
       .text = std::move(encoded),
@@ -85,8 +90,27 @@ absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const 
   W2V_RETURN_IF_ERROR(
       CheckAligned({DescribeInputs(options), word_text.bytes, contents.text.tokens()},
                    {options.labels, label_text.bytes, labels.text.tokens()}));
-  contents.fingerprint = StableHash::Of(std::array{contents.fingerprint, labels.fingerprint});
+  contents.fingerprint.order =
+      StableHash::Of(std::array{contents.fingerprint.order, labels.fingerprint.order});
   contents.labels = {labels.vocabulary, std::move(labels.text)};
+  return contents;
+}
+
+absl::StatusOr<Corpus::Contents> EncodeShard(const Options& options, const Reading& reading) {
+  Team& team = *reading.team;
+  W2V_RETURN_IF_ERROR(CheckShardable(options));
+  W2V_ASSIGN_OR_RETURN(Corpus::Contents contents, Encode(options, reading));
+  const std::vector<uint64_t> tokens = GatherNumbers(contents.text.tokens().size(), team);
+  if (std::ranges::min(tokens) == 0) {
+    return Invalid("{} has too little text for {} ranks: each takes {} KB at a time",
+                   DescribeInputs(options), team.size(), Piece::kMaxBytes >> 10);
+  }
+  const std::vector<uint64_t> hashes = GatherNumbers(contents.fingerprint.counts, team);
+  contents.fingerprint = {.counts = std::reduce(hashes.begin(), hashes.end())};
+  contents.team = &team;
+  contents.other_shards_tokens = std::reduce(tokens.begin(), tokens.end()) - tokens[team.rank()];
+  contents.oddities = {GatherOddity(contents.oddities.escaped, team),
+                       GatherOddity(contents.oddities.overlong, team)};
   return contents;
 }
 
@@ -97,6 +121,7 @@ absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& readi
   // The counters hold every distinct token; return their memory before the matrices need it.
   const absl::Cleanup release_memory = [] { malloc_trim(0); };
   const auto encode = [&] {
+    if (reading.team != nullptr) return EncodeShard(options, reading);
     return options.labels.empty() ? Encode(options, reading) : EncodeWithLabels(options, reading);
   };
   W2V_ASSIGN_OR_RETURN(Contents contents, WithThreads(options.threads, encode));
@@ -107,7 +132,9 @@ Corpus::Corpus(Contents contents) : contents_(std::make_shared<Contents>(std::mo
 
 const Vocabulary& Corpus::vocabulary() const { return contents_->vocabulary; }
 
-uint64_t Corpus::tokens() const { return contents_->text.tokens().size(); }
+uint64_t Corpus::tokens() const {
+  return contents_->text.tokens().size() + contents_->other_shards_tokens;
+}
 
 const Oddities& Corpus::oddities() const { return contents_->oddities; }
 

@@ -29,6 +29,16 @@ class Token {
   uint32_t bits_ = 0;
 };
 
+// Tells whether two corpora are the same.
+struct Fingerprint {
+  uint64_t counts = 0;  // Of all the words, known or not.
+  uint64_t order = 0;   // Of the tokens and labels. 0 if they are shared among ranks.
+
+  bool Matches(const Fingerprint& other) const {
+    return counts == other.counts && (order == other.order || order == 0 || other.order == 0);
+  }
+};
+
 // A corpus as tokens in a mapped scratch file, without the words that are not in the vocabulary.
 class EncodedText {
  public:

@@ -66,7 +66,7 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
     words.push_back({std::to_string(id), counts[id]});
   }
   W2V_ASSIGN_OR_RETURN(EncodedText text, Encode(sentences, word_of_id, temp_dir));
-  const uint64_t fingerprint = text.hash();
+  const Fingerprint fingerprint{.order = text.hash()};
   return Corpus({.vocabulary = Vocabulary(std::move(words)),
                  .text = std::move(text),
                  .fingerprint = fingerprint,

@@ -4,9 +4,9 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/binary.h"
 #include "base/status.h"
 #include "base/text.h"
-#include "formats/binary.h"
 
 namespace w2v {
 namespace {

@@ -5,10 +5,10 @@
 #include <cmath>
 #include <filesystem>
 
+#include "base/binary.h"
 #include "base/documents.h"
 #include "base/stable_hash.h"
 #include "base/status.h"
-#include "formats/binary.h"
 #include "model/state.h"
 #include "options/table.h"
 
@@ -72,8 +72,10 @@ absl::Status Write(State& state, Writer& out) {
   out.Bytes(BytesOf(state.place.fraction));
   Model& model = state.model;
   for (const uint64_t number :
-       {state.place.chunks, state.place.steps, state.place.trained_items, state.fingerprint,
-        state.frozen_words, model.inputs.rows(), model.outputs.rows(), model.nodes.rows()}) {
+       {state.place.chunks, state.place.work.items, state.place.work.items_per_chunk,
+        state.place.steps, state.place.trained_items, state.fingerprint.counts,
+        state.fingerprint.order, state.frozen_words, model.inputs.rows(), model.outputs.rows(),
+        model.nodes.rows()}) {
     out.Number(number);
   }
   for (const Settings* settings : {&state.options, &state.defaults, &state.notes}) {
@@ -152,8 +154,8 @@ absl::StatusOr<Model> ReadModel(const Model::Shape& shape, const RowLayout& layo
 // From after the version.
 absl::StatusOr<Checkpoint> Read(Reader in) {
   const auto fraction = in.Read<double>();
-  const Place place{in.Number(), in.Number(), in.Number(), fraction};
-  const uint64_t fingerprint = in.Number();
+  const Place place{in.Number(), {in.Number(), in.Number()}, in.Number(), in.Number(), fraction};
+  const Fingerprint fingerprint{in.Number(), in.Number()};
   const uint64_t frozen_words = in.Number();
   Model::Shape shape{in.Number(), in.Number(), in.Number()};
   State state{.options = in.ReadSettings(),

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "base/binary.h"
 #include "base/compress.h"
 #include "base/status.h"
 #include "base/unicode.h"
-#include "formats/binary.h"
 #include "model/state.h"
 #include "options/stored.h"
 #include "w2v/formats.h"

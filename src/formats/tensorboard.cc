@@ -11,9 +11,9 @@
 #include <boost/crc.hpp>
 #include <protozero/pbf_writer.hpp>
 
+#include "base/binary.h"
 #include "base/file.h"
 #include "base/status.h"
-#include "formats/binary.h"
 #include "w2v/formats.h"
 
 namespace w2v {

@@ -51,7 +51,13 @@ OptionTable Session::flags() {
 
 absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
   W2V_RETURN_IF_ERROR(Configure(given));
-  W2V_RETURN_IF_ERROR(OpenOutputs());
+  keeper_.emplace(console_, options_.temp_dir);
+  if (leads()) {
+    W2V_RETURN_IF_ERROR(OpenOutputs());
+  } else {
+    debug_ = 0;
+    options_.validate.clear();
+  }
   const absl::Cleanup nothing_at_stake = [&] { front_.SetAtStake(false); };
   if (!resume_.empty() && earlier_->finished()) {
     W2V_RETURN_IF_ERROR(SaveResults(*earlier_));
@@ -64,11 +70,11 @@ absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
     W2V_RETURN_IF_ERROR(SaveVocabulary(corpus.vocabulary(), *vocabulary_file_));
     if (debug_ > 0) console_.Say(fmt::format("Wrote the vocabulary to {}", save_vocab_));
   }
-  if (front_.always_saves() && !vector_file_) return std::nullopt;
+  if (only_counts()) return std::nullopt;
 
   W2V_ASSIGN_OR_RETURN(Trainer trainer, MakeTrainer(corpus));
   W2V_RETURN_IF_ERROR(Train(trainer));
-  WarnOfLittleText(corpus, options_, last_, console_);
+  if (leads()) WarnOfLittleText(corpus, options_, last_, console_);
   W2V_RETURN_IF_ERROR(SaveResults(trainer.state()));
   return trainer.state();
 }
@@ -105,13 +111,17 @@ absl::Status Session::ConfigureResumed(const Settings& given) {
   return CheckSameRun(earlier_->OptionsToResume(), options_);
 }
 
+bool Session::only_counts() const {
+  return front_.always_saves() && !save_vocab_.empty() && output_.empty() && checkpoint_.empty() &&
+         resume_.empty();
+}
+
 absl::Status Session::OpenOutputs() {
   export_.subwords = Recipe(options_).ngrams.has_value();
   if (default_name_.empty()) {
     default_name_ = options_.inputs.empty() ? "vectors" : NameOfCorpus(options_.inputs.front());
   }
-  const bool only_counts = !save_vocab_.empty() && checkpoint_.empty() && resume_.empty();
-  const bool unnamed = output_.empty() && front_.always_saves() && !only_counts;
+  const bool unnamed = output_.empty() && front_.always_saves() && !only_counts();
   if (unnamed) {
     W2V_ASSIGN_OR_RETURN(
         vector_file_,
@@ -150,7 +160,6 @@ absl::Status Session::OpenOutputs() {
 }
 
 absl::Status Session::OpenCheckpoint() {
-  keeper_.emplace(console_, options_.temp_dir);
   if (!checkpoint_.empty() && !SameFile(checkpoint_, resume_))
     return keeper_->UseNamed(checkpoint_);
   if (!resume_.empty() && keeper_->UseResumed(resume_, *earlier_)) return absl::OkStatus();
@@ -166,8 +175,9 @@ absl::StatusOr<Corpus> Session::ReadCorpus() {
   if (earlier_) {
     reading = resume_.empty() ? earlier_->ReadingToContinue() : earlier_->ReadingToResume();
   }
+  reading.team = front_.team();
   W2V_ASSIGN_OR_RETURN(Corpus corpus, front_.ReadCorpus(options_, reading));
-  WarnOfOddities(corpus.oddities(), console_);
+  if (leads()) WarnOfOddities(corpus.oddities(), console_);
   if (debug_ > 0) DescribeCorpus(corpus, options_, console_);
   return corpus;
 }
@@ -200,7 +210,8 @@ absl::Status Session::Train(Trainer& trainer) {
     return Invalid("-classes is above the number of words, {}", state.vocabulary().size());
   }
   state.notes() = StoredSettings(OutputFlags());
-  state.notes().emplace_back(kDefaultNameNote, std::filesystem::absolute(default_name_));
+  if (leads())
+    state.notes().emplace_back(kDefaultNameNote, std::filesystem::absolute(default_name_));
   front_.SetAtStake(true);
   if (debug_ > 0) DescribeModel(options_, console_);
   if (debug_ > 0 && vector_file_) {
@@ -213,6 +224,12 @@ absl::Status Session::Train(Trainer& trainer) {
                    .checkpoint_every = keeper_->active() ? checkpoint_every_ : 0,
                    .on_checkpoint = [&](const Checkpoint& now) { keeper_->SavePeriodic(now); }});
   console_.EndBar();
+  if (const Team* team = front_.team(); team != nullptr && debug_ > 0 && status.ok()) {
+    console_.Say(
+        fmt::format("Rank 0 of {} sent {} MB, or {:.1f} bytes for each of its words", team->size(),
+                    Grouped(team->bytes_sent() >> 20),
+                    static_cast<double>(team->bytes_sent()) / static_cast<double>(last_.tokens)));
+  }
   if (!absl::IsCancelled(status)) return status;
   const bool piped = front_.always_saves() && state.OptionsToResume().inputs.empty();
   return keeper_->Rescue(state, status, piped ? " -input CORPUS" : "");

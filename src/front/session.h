@@ -7,6 +7,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "base/team.h"
 #include "front/checkpoint_keeper.h"
 #include "front/console.h"
 #include "front/export.h"
@@ -25,6 +26,8 @@ class Front {
   virtual Console& console() = 0;
   // Whether a run that names no output or checkpoint gets them all the same.
   virtual bool always_saves() const = 0;
+  // The processes that share the run, of which the first reports and saves. Null if there is one.
+  virtual Team* team() const { return nullptr; }
   // A run to continue, as with -init.
   virtual std::optional<Checkpoint> earlier() { return std::nullopt; }
   virtual absl::StatusOr<Corpus> ReadCorpus(const Options& options, const Reading& reading) {
@@ -52,6 +55,8 @@ class Session {
   OptionTable OutputFlags();
   absl::Status Configure(const Settings& given);
   absl::Status ConfigureResumed(const Settings& given);
+  bool leads() const { return front_.team() == nullptr || front_.team()->rank() == 0; }
+  bool only_counts() const;
   absl::Status OpenOutputs();
   absl::Status OpenCheckpoint();
   absl::StatusOr<Corpus> ReadCorpus();

@@ -53,11 +53,12 @@ void DescribeModel(const Options& options, Console& console) {
   console.Say(fmt::format("Loss:    {}{}, negative {}, {}, alpha {}, iter {}", Name(recipe.loss),
                           recipe.tree && recipe.negative > 0 ? " and hs" : "", recipe.negative,
                           Name(recipe.optimizer), recipe.first_rate, recipe.epochs));
-  console.Say(
-      fmt::format("Threads: {}, with {}{}", recipe.threads, InstructionSet(),
-                  options.threads > recipe.threads
-                      ? fmt::format(" (one for each core, of {} asked for)", options.threads)
-                      : ""));
+  const int threads = std::min(recipe.threads, recipe.workers);
+  std::string note;
+  if (options.threads > threads)
+    note = fmt::format(" (one for each core, of {} asked for)", options.threads);
+  if (options.deterministic) note = fmt::format(" (deterministic, as {})", recipe.workers);
+  console.Say(fmt::format("Threads: {}, with {}{}", threads, InstructionSet(), note));
 }
 
 }  // namespace w2v

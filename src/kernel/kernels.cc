@@ -123,7 +123,7 @@ void AddToEach(const float* step, std::span<float* const> rows, size_t size) {
   }
 }
 
-void Merge(float* shared, float* own, float* base, size_t size, float damping) {
+void Merge(float* shared, float* own, const float* base, size_t size, float damping) {
   Vector aa = hn::Zero(kFloats);
   Vector ab = aa;
   Vector bb = aa;
@@ -148,7 +148,7 @@ void Merge(float* shared, float* own, float* base, size_t size, float damping) {
     const Vector a = hn::Load(kFloats, own + at) - start;
     const Vector b = hn::Load(kFloats, shared + at) - start;
     const Vector merged = hn::MulAdd(a_scale, a, hn::MulAdd(b_scale, b, start));
-    for (float* row : {shared, own, base}) hn::Store(merged, kFloats, row + at);
+    for (float* row : {shared, own}) hn::Store(merged, kFloats, row + at);
   }
 }
 

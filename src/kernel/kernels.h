@@ -98,12 +98,12 @@ struct Kernels {
                    float rate);
 
   // Combines two changes to a row, a = own - base and b = shared - base, and leaves the result in
-  // all three. Their plain sum would overshoot wherever both made the same correction, and with
+  // the first two. Their plain sum would overshoot wherever both made the same correction, and with
   // many workers diverge. Adasum (Maleki et al., 2020) adds changes that are unrelated and
   // averages those that agree. With c = damping * a.b / 2, the result is
   //   base + (1 - c / a.a) a + (1 - c / b.b) b,
   // with both factors held between 0 and 2.
-  void (*merge)(float* shared, float* own, float* base, size_t size, float damping);
+  void (*merge)(float* shared, float* own, const float* base, size_t size, float damping);
 };
 
 constexpr size_t StateFloats(Optimizer optimizer, size_t padded_size) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/combine.h"
+
 namespace w2v {
 namespace {
 
@@ -21,7 +23,7 @@ size_t RowsThatFit(const MergePlan::Run& run) {
 }  // namespace
 
 MergePlan::MergePlan(std::span<const double> uses, const Run& run)
-    : damping_(1 - 1 / static_cast<float>(run.workers)) {
+    : damping_(DampingFor(run.workers)) {
   if (run.workers == 1) return;
   const double per_worker = 1 / static_cast<double>(run.workers);
   const double ticks = run.tokens * per_worker / kTokensPerTick;

@@ -25,7 +25,7 @@ class MergePlan {
 
   // Rows below this one have private copies.
   size_t hot_rows() const { return tiers_.empty() ? 0 : tiers_.back().end; }
-  // For Kernels::merge. The more workers make the same correction, the more it must be damped.
+  // For Kernels::merge.
   float damping() const { return damping_; }
   // Replaces `due` with the rows to merge at a tick.
   void ListDue(uint64_t tick, std::vector<size_t>& due) const;

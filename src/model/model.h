@@ -30,7 +30,8 @@ struct Model {
                                       InitialValues initial, uint64_t seed);
 
   Shape shape() const { return {inputs.rows(), outputs.rows(), nodes.rows(), ngrams.rows()}; }
-  std::array<Matrix*, 4> matrices() { return {&inputs, &outputs, &nodes, &ngrams}; }
+  static constexpr size_t kMatrices = 4;
+  std::array<Matrix*, kMatrices> matrices() { return {&inputs, &outputs, &nodes, &ngrams}; }
 
   RowLayout layout;
   Matrix inputs;

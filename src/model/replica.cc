@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <utility>
 
+#include "model/combine.h"
+
 namespace w2v {
 
-Replica::Replica(Matrix& shared, const RowLayout& layout, MergePlan plan)
+Replica::Replica(Matrix& shared, const RowLayout& layout, MergePlan plan, RowRouter* router)
     : layout_(layout),
       plan_(std::move(plan)),
+      router_(router),
       hot_rows_(plan_.hot_rows()),
       copies_(Matrix::Zeros(2 * hot_rows_, layout.floats()).value()),
       starts_{shared[0].data(), copies_[0].data(), copies_[hot_rows_].data()} {
@@ -20,9 +23,8 @@ void Replica::Tick() {
   for (const size_t row : due_) Merge(row);
   // Listed a tick early, so that the rows have time to arrive from another core.
   plan_.ListDue(++ticks_, due_);
-  const size_t floats = layout_.optimizer == Optimizer::kAdam ? layout_.width() : layout_.floats();
   for (const size_t row : due_) {
-    for (const float* start : starts_) PrefetchRow(start + row * copies_.stride(), floats);
+    for (const float* start : starts_) PrefetchRow(start + row * copies_.stride(), MergedFloats());
   }
 }
 
@@ -37,14 +39,11 @@ void Replica::MergeAll() {
 }
 
 void Replica::Merge(size_t row) {
-  const auto merge = [&](size_t column, float damping) {
-    const size_t at = row * copies_.stride() + column;
-    kernels_.merge(starts_[kShared] + at, starts_[kOwn] + at, starts_[kBase] + at, layout_.width(),
-                   damping);
-  };
-  merge(0, plan_.damping());
-  // Adagrad's state is a sum over all workers. Adam's is a recent mean, so each keeps its own.
-  if (layout_.optimizer == Optimizer::kAdagrad) merge(layout_.padded_width(), 0);
+  const size_t at = row * copies_.stride();
+  if (router_ != nullptr) router_->Route(row, starts_[kShared] + at);
+  CombineTwo(kernels_, layout_, starts_[kShared] + at, starts_[kOwn] + at, starts_[kBase] + at,
+             plan_.damping());
+  std::copy_n(starts_[kOwn] + at, MergedFloats(), starts_[kBase] + at);
 }
 
 }  // namespace w2v

@@ -7,21 +7,35 @@
 
 #include "kernel/kernels.h"
 #include "model/merge_plan.h"
-#include "model/row_layout.h"
+#include "model/model.h"
 #include "w2v/matrix.h"
 
 namespace w2v {
+
+// Learns of each row that a worker uses, and can give it another in its place.
+class RowRouter {
+ public:
+  virtual ~RowRouter() = default;
+  virtual float* Route(size_t row, float* values) = 0;
+};
+
+// In the order of Model::matrices. Each may be null.
+using Routers = std::array<RowRouter*, Model::kMatrices>;
 
 // One worker's view of one of the model's matrices. If every worker wrote the rows of frequent
 // words, moving them between cores would take longer than the arithmetic. So each trains private
 // copies of those, and merges its changes now and then. All other rows are the model's own.
 class Replica {
  public:
-  Replica(Matrix& shared, const RowLayout& layout, MergePlan plan = {});
+  Replica(Matrix& shared, const RowLayout& layout, MergePlan plan = {},
+          RowRouter* router = nullptr);
 
   float* Row(size_t row) const {
     // An index, because a branch here could not be predicted.
-    return starts_[row < hot_rows_ ? kOwn : kShared] + row * copies_.stride();
+    float* const values = starts_[row < hot_rows_ ? kOwn : kShared] + row * copies_.stride();
+    if (router_ == nullptr) [[likely]]
+      return values;
+    return router_->Route(row, values);
   }
 
   // Makes the merges that fall due; see MergePlan::kTokensPerTick.
@@ -34,9 +48,13 @@ class Replica {
   enum Copy : size_t { kShared, kOwn, kBase };
 
   void Merge(size_t row);
+  size_t MergedFloats() const {
+    return layout_.optimizer == Optimizer::kAdam ? layout_.padded_width() : layout_.floats();
+  }
 
   RowLayout layout_;
   MergePlan plan_;
+  RowRouter* router_;
   Kernels kernels_ = BestKernels();
   size_t hot_rows_;
   Matrix copies_;

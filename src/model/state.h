@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "corpus/encoded_text.h"
 #include "model/model.h"
 #include "model/subwords.h"
 #include "w2v/checkpoint.h"
@@ -13,6 +14,7 @@ namespace w2v {
 // How far a run has come. Random numbers are keyed on this, so there is no generator to store.
 struct Place {
   uint64_t chunks = 0;
+  Chunking work = {};  // An epoch's. If a resumed run's is another, it goes by `fraction`.
   uint64_t steps = 0;  // Counted only under -max-steps.
   uint64_t trained_items = 0;
   double fraction = 0;  // Exactly 1 when the run is finished.
@@ -26,7 +28,7 @@ struct Checkpoint::Contents {
   // These three are as in Corpus::Contents.
   Vocabulary vocabulary;
   std::vector<WordId> output_order = {};
-  uint64_t fingerprint = 0;
+  Fingerprint fingerprint = {};
 
   std::vector<uint32_t> buckets = {};  // Of each of the model's n-gram rows.
   size_t frozen_words = 0;             // The first ones in the output's order.

@@ -83,7 +83,7 @@ inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const 
 }
 
 void NegativeSampling::DrawMore(size_t needed) {
-  constexpr size_t kSpare = 128;
+  constexpr size_t kSpare = 64;
   drawn_.erase(drawn_.begin(), drawn_.begin() + static_cast<ptrdiff_t>(next_));
   const size_t unused = drawn_.size();
   drawn_.resize(needed + kSpare);

@@ -168,6 +168,8 @@ OptionTable TrainingOptions(Options& options) {
       Option{"read-phrases", &options.read_phrases, "join the phrases of this table, and find none"}
           .In(Scope::kProcess),
       {"seed", &options.seed, "with one thread, the same seed gives the same vectors"},
+      {"deterministic", &options.deterministic,
+       "1 gives the same vectors for the same seed and -threads, but is slower"},
       ThreadsOption(options.threads),
       Option{"temp-dir", &options.temp_dir,
              "folder for scratch data; by default $TMPDIR if on disk, else /var/tmp"}

@@ -50,6 +50,13 @@ Recipe::Recipe(const Options& options) : loss(ChooseLoss(options)) {
   batched = optimizer != Optimizer::kSgd || loss == Loss::kNce || options.batch_size ||
             options.batch_loss == BatchLoss::kMean;
   threads = UsableThreads(options.threads);
+  workers = threads;
+  if (options.deterministic) {
+    constexpr int64_t kMostWorkers = 256;
+    if (options.threads > 0) workers = static_cast<int>(std::min(options.threads, kMostWorkers));
+    // There, what a worker does depends on the others' progress.
+    if (loss == Loss::kMultiLabel || options.max_steps > 0) workers = 1;
+  }
   l2 = options.l2.value_or(1);
   prune = options.prune.value_or(Prune::kPmi);
   // A PMI of 0 is chance. The other scores are never below it.

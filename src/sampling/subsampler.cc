@@ -17,8 +17,9 @@ std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample) {
 }
 
 Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
-                       const Options& options)
+                       const Options& options, const std::optional<Chunking>& chunks)
     : text_(text),
+      chunks_(chunks.value_or(text.chunking())),
       window_(static_cast<size_t>(options.window)),
       seed_(static_cast<uint64_t>(options.seed)) {
   for (const double chance : KeepChances(vocabulary, Recipe(options).sample)) {
@@ -29,7 +30,7 @@ Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
 void Subsampler::Read(int64_t epoch, size_t chunk, Passage& passage) const {
   const Random draws(seed_, Purpose::kSubsampling, static_cast<uint64_t>(epoch));
   const std::span<const Token> tokens = text_.tokens();
-  const auto [begin, end] = text_.chunking()[chunk];
+  const auto [begin, end] = chunks_[chunk];
   passage.words.resize(end - begin);
   passage.lines.resize(end - begin);
   uint32_t line = 0;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "base/random.h"
@@ -27,7 +28,8 @@ std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample);
 // seed, the epoch and its place, so neighbouring chunks agree on the words at their border.
 class Subsampler {
  public:
-  Subsampler(const EncodedText& text, const Vocabulary& vocabulary, const Options& options);
+  Subsampler(const EncodedText& text, const Vocabulary& vocabulary, const Options& options,
+             const std::optional<Chunking>& chunks = {});
 
   // The chance that a token of the word is kept.
   double KeepChance(WordId word) const { return keep_share_[word] * 0x1p-31; }
@@ -41,6 +43,7 @@ class Subsampler {
   }
 
   const EncodedText& text_;
+  Chunking chunks_;
   std::vector<uint32_t> keep_share_;  // Out of 2^31.
   size_t window_;
   uint64_t seed_;

@@ -16,7 +16,10 @@ Coordinator::Coordinator(const Chunking& work, const Options& options, const Pla
       shuffle_seed_(options.shuffle ? std::optional(options.seed) : std::nullopt),
       chunks_(recipe_.epochs * work.chunks()),
       leg_end_(chunks_),
-      claimed_(std::min(start.chunks, chunks_)),
+      claimed_(std::min(
+          chunks_, start.work == work
+                       ? start.chunks
+                       : static_cast<uint64_t>(start.fraction * static_cast<double>(chunks_)))),
       finished_(claimed_),
       trained_items_(start.trained_items),
       reported_epochs_(static_cast<int64_t>(claimed_ / work.chunks())),
@@ -41,6 +44,7 @@ void Coordinator::StartLeg(Leg leg) {
 void Coordinator::EndLeg() {
   const std::scoped_lock lock(mutex_);
   leg_end_ = claimed_;
+  changed_.notify_one();
 }
 
 Place Coordinator::place() {
@@ -48,7 +52,7 @@ Place Coordinator::place() {
   const uint64_t items =
       claimed_ / work_.chunks() * work_.items + work_[claimed_ % work_.chunks()].begin;
   const double unfinished = std::min(FractionOrSteps(items), std::nextafter(1.0, 0.0));
-  return {claimed_, steps_, trained_items_, claimed_ == chunks_ ? 1 : unfinished};
+  return {claimed_, work_, steps_, trained_items_, claimed_ == chunks_ ? 1 : unfinished};
 }
 
 size_t Coordinator::ChunkAt(uint64_t place) {
@@ -73,9 +77,30 @@ double Coordinator::FractionOrSteps(uint64_t items) const {
                     1.0);
 }
 
-std::optional<Assignment> Coordinator::Claim() {
+bool Coordinator::LegIsClaimed() {
   const std::scoped_lock lock(mutex_);
-  if (!status_.ok() || claimed_ == leg_end_) return std::nullopt;
+  return claimed_ == leg_end_;
+}
+
+absl::Status Coordinator::status() {
+  const std::scoped_lock lock(mutex_);
+  return status_;
+}
+
+std::optional<Assignment> Coordinator::Claim(uint64_t until) {
+  const std::scoped_lock lock(mutex_);
+  return MayClaim() && claimed_ < until ? std::optional(ClaimNext()) : std::nullopt;
+}
+
+std::vector<Assignment> Coordinator::ClaimInEpoch(size_t count) {
+  const std::scoped_lock lock(mutex_);
+  count = std::min<uint64_t>(count, work_.chunks() - claimed_ % work_.chunks());
+  std::vector<Assignment> assignments;
+  while (assignments.size() < count && MayClaim()) assignments.push_back(ClaimNext());
+  return assignments;
+}
+
+Assignment Coordinator::ClaimNext() {
   const uint64_t epoch = claimed_ / work_.chunks();
   const auto [begin, end] = work_[claimed_ % work_.chunks()];
   return Assignment{.epoch = static_cast<int64_t>(epoch),

@@ -48,8 +48,13 @@ class Coordinator {
   // Counts the chunks in hand as done.
   Place place();
 
-  // Empty when the leg is over.
-  std::optional<Assignment> Claim();
+  bool LegIsClaimed();
+  absl::Status status();
+
+  // Empty when the leg is over, or `until` chunks of the run are claimed.
+  std::optional<Assignment> Claim(uint64_t until = UINT64_MAX);
+  // So many at once, or fewer at the end of an epoch.
+  std::vector<Assignment> ClaimInEpoch(size_t count);
   // Whether -max-steps allows one more batch. If not, the run ends with the chunks in hand.
   bool ClaimStep() { return max_steps_ == 0 || ClaimLimitedStep(); }
   void Finish(const Assignment& assignment, const ChunkResult& result);
@@ -71,6 +76,8 @@ class Coordinator {
   };
 
   bool ClaimLimitedStep();
+  bool MayClaim() const { return status_.ok() && claimed_ < leg_end_; }
+  Assignment ClaimNext();
   // The chunk that comes at a place in the run. Ask for those of an epoch in turn.
   size_t ChunkAt(uint64_t place);
   // After so many items of the run.

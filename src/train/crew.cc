@@ -9,25 +9,37 @@
 #include "base/status.h"
 
 namespace w2v {
+namespace {
 
-absl::Status RunCrew(Coordinator& coordinator, size_t workers,
-                     const std::function<std::unique_ptr<Worker>()>& make_worker,
-                     const ProgressCallback& on_progress) {
-  const auto work = [&](size_t /*index*/) {
-    try {
-      const std::unique_ptr<Worker> worker = make_worker();
-      while (worker->Step()) {
-      }
-    } catch (const std::exception& error) {
-      coordinator.Stop(absl::InternalError(fmt::format("a worker failed: {}", error.what())));
+void StopOnException(Coordinator& coordinator, const std::function<void()>& work) try {
+  work();
+} catch (const std::exception& error) {
+  coordinator.Stop(absl::InternalError(fmt::format("a worker failed: {}", error.what())));
+}
+
+}  // namespace
+
+absl::Status RunLeg(Coordinator& coordinator, int threads, const std::function<void()>& work,
+                    const ProgressCallback& on_progress) {
+  {
+    const std::jthread pool(
+        [&] { StopOnException(coordinator, [&] { WithThreads(threads, work); }); });
+    const absl::Cleanup end_if_callback_throws = [&] { coordinator.EndLeg(); };
+    coordinator.Supervise(on_progress).IgnoreError();
+  }
+  return coordinator.status();
+}
+
+void WorkFreely(Coordinator& coordinator, size_t workers,
+                const std::function<std::unique_ptr<Worker>()>& make_worker) {
+  const auto work = [&] {
+    const std::unique_ptr<Worker> worker = make_worker();
+    while (worker->Step()) {
     }
   };
-  const std::jthread pool([&] {
-    WithThreads(static_cast<int64_t>(workers),
-                [&] { tbb::parallel_for(size_t{0}, workers, work, tbb::simple_partitioner()); });
-  });
-  const absl::Cleanup end_if_callback_throws = [&] { coordinator.EndLeg(); };
-  return coordinator.Supervise(on_progress);
+  tbb::parallel_for(
+      size_t{0}, workers, [&](size_t /*index*/) { StopOnException(coordinator, work); },
+      tbb::simple_partitioner());
 }
 
 }  // namespace w2v

@@ -11,10 +11,13 @@
 
 namespace w2v {
 
-// Runs workers until the coordinator's leg ends. The calling thread supervises, so that the
-// callback runs where its author expects.
-absl::Status RunCrew(Coordinator& coordinator, size_t workers,
-                     const std::function<std::unique_ptr<Worker>()>& make_worker,
-                     const ProgressCallback& on_progress);
+// Runs `work`, which trains the coordinator's leg, on other threads. The calling one supervises, so
+// that the callback runs where its author expects.
+absl::Status RunLeg(Coordinator& coordinator, int threads, const std::function<void()>& work,
+                    const ProgressCallback& on_progress);
+
+// Each worker claims chunks at its own pace.
+void WorkFreely(Coordinator& coordinator, size_t workers,
+                const std::function<std::unique_ptr<Worker>()>& make_worker);
 
 }  // namespace w2v

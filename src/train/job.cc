@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/team.h"
 #include "corpus/contents.h"
 
 namespace w2v {
@@ -28,12 +29,18 @@ Job::Job(const Setup& setup, const Chunking& work)
       options(setup.options),
       recipe(options),
       workers(setup.workers),
+      work(work),
       state(setup.state),
       model(state.contents().model),
       coordinator(work, options, state.contents().place) {
   const Checkpoint::Contents& contents = state.contents();
   if (contents.frozen_words > 0) frozen_.resize(contents.vocabulary.size());
   for (size_t old = 0; old < contents.frozen_words; ++old) frozen_[contents.WordAt(old)] = true;
+}
+
+uint64_t Job::worker_seed() const {
+  const Team* const team = corpus.contents().team;
+  return options.seed + (team != nullptr ? uint64_t{team->rank()} << 40 : 0);
 }
 
 }  // namespace w2v

@@ -6,6 +6,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "model/replica.h"
 #include "model/state.h"
 #include "train/coordinator.h"
 #include "train/worker.h"
@@ -31,17 +32,22 @@ class Job {
   // For a new run: sets the biases to what the counts suggest.
   virtual void StartBiases() = 0;
   // Call it on the thread that will run the worker, so that its memory is near that core.
-  virtual std::unique_ptr<Worker> MakeWorker() = 0;
+  virtual std::unique_ptr<Worker> MakeWorker(const Routers& routers) = 0;
   // The mean loss on another text with the same vocabulary.
   virtual absl::StatusOr<double> Measure(const Corpus& text) = 0;
 
   // By word. Null if none is frozen.
   const std::vector<bool>* frozen() const { return frozen_.empty() ? nullptr : &frozen_; }
 
+  bool in_lockstep() const { return options.deterministic && workers > 1; }
+  // Ranks must not draw the same noise words.
+  uint64_t worker_seed() const;
+
   const Corpus corpus;
   const Options options;
   const Recipe recipe;
   const size_t workers;
+  const Chunking work;  // One epoch's.
   const Checkpoint state;
   Model& model;
   Coordinator coordinator;

@@ -50,7 +50,7 @@ class LabelJob : public Job {
     return Invalid("-loss multilabel has no held-out loss");
   }
 
-  std::unique_ptr<Worker> MakeWorker() override {
+  std::unique_ptr<Worker> MakeWorker(const Routers& /*routers*/) override {
     return std::make_unique<LabelWorker>(*this, labels_);
   }
 

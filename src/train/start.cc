@@ -116,7 +116,7 @@ absl::Status PrepareToResume(const Corpus& corpus, const Options& options,
   Checkpoint::Contents& state = stopped.contents();
   W2V_RETURN_IF_ERROR(Validate(options));
   W2V_RETURN_IF_ERROR(CheckSameRun(stopped.OptionsToResume(), options));
-  if (corpus.contents().fingerprint != state.fingerprint ||
+  if (!corpus.contents().fingerprint.Matches(state.fingerprint) ||
       corpus.vocabulary().size() != state.vocabulary.size() ||
       ShapeFor(corpus, Recipe(options), state.buckets.size()) != state.model.shape()) {
     return absl::FailedPreconditionError(fmt::format(

@@ -7,10 +7,31 @@
 
 #include "base/status.h"
 #include "corpus/contents.h"
+#include "model/row_exchange.h"
 #include "train/crew.h"
 #include "train/text_worker.h"
 
 namespace w2v {
+namespace {
+
+Chunking ChunksFor(const Job::Setup& setup) {
+  const Corpus::Contents& corpus = setup.corpus.contents();
+  Chunking chunks = corpus.text.chunking();
+  const auto shorten = [&](size_t most) {
+    chunks.items_per_chunk = std::min(chunks.items_per_chunk, std::max<size_t>(32, most));
+  };
+  const size_t run = chunks.items * Recipe(setup.options).epochs;
+  if (setup.options.deterministic && setup.workers > 1) {
+    // The copies must fit in a core's cache, and the run must have enough rounds to learn in.
+    shorten(std::min<size_t>(1024, run / 4096 / setup.workers));
+  }
+  // Several for each worker in a round, so that few wait at its end.
+  if (corpus.team != nullptr)
+    shorten(run / RowExchange::RoundsInRun(corpus.team->size()) / (8 * setup.workers));
+  return chunks;
+}
+
+}  // namespace
 
 absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Job::Setup& setup) {
   const Recipe recipe(setup.options);
@@ -34,8 +55,8 @@ absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Job::Setup& setup) {
 }
 
 TextJob::TextJob(const Setup& setup)
-    : Job(setup, setup.corpus.contents().text.chunking()),
-      subsampler(corpus.contents().text, corpus.vocabulary(), options),
+    : Job(setup, ChunksFor(setup)),
+      subsampler(corpus.contents().text, corpus.vocabulary(), options, work),
       noise_words(static_cast<size_t>(recipe.negative)) {
   const auto words = corpus.vocabulary().entries();
   if (noise_words > 0) noise.emplace(words, options.noise, options.ns_exponent);
@@ -49,7 +70,7 @@ TextJob::TextJob(const Setup& setup)
         frozen_ngrams[row] = frozen_ngrams[row] || (*frozen())[word];
     }
   }
-  if (workers > 1) PlanMerges();
+  if (workers > 1 && !in_lockstep()) PlanMerges();
 }
 
 // Predicting each word by its frequency alone is a far better start than an even guess.
@@ -66,7 +87,7 @@ void TextJob::StartBiases() {
 void TextJob::PlanMerges() {
   const Vocabulary& vocabulary = corpus.vocabulary();
   // The counts of -read-vocab may come from a text of another length.
-  const double scale = static_cast<double>(recipe.epochs) * static_cast<double>(corpus.tokens()) /
+  const double scale = static_cast<double>(recipe.epochs) * static_cast<double>(work.items) /
                        static_cast<double>(vocabulary.total_count());
   std::vector<double> uses;
   for (WordId word = 0; const WordCount& entry : vocabulary.entries()) {
@@ -92,8 +113,9 @@ void TextJob::PlanMerges() {
   node_plan = MergePlan(node_uses, run);
 }
 
-std::unique_ptr<Worker> TextJob::MakeWorker() {
-  return std::make_unique<TextWorker>(*this, TextWorker::Pass{coordinator, subsampler, true});
+std::unique_ptr<Worker> TextJob::MakeWorker(const Routers& routers) {
+  return std::make_unique<TextWorker>(*this,
+                                      TextWorker::Pass{coordinator, subsampler, true, routers});
 }
 
 absl::StatusOr<double> TextJob::Measure(const Corpus& text) {
@@ -103,14 +125,15 @@ absl::StatusOr<double> TextJob::Measure(const Corpus& text) {
   once.max_steps = 0;
   Coordinator reader(text.contents().text.chunking(), once);
   const Subsampler sampler(text.contents().text, corpus.vocabulary(), options);
-  const TextWorker::Pass pass{reader, sampler, false};
+  const TextWorker::Pass pass{reader, sampler, false, {}};
   double loss = 0;
-  W2V_RETURN_IF_ERROR(RunCrew(
-      reader, workers, [&] { return std::make_unique<TextWorker>(*this, pass); },
-      [&](const Progress& progress) {
-        loss = progress.loss;
-        return absl::OkStatus();
-      }));
+  const auto measure = [&] {
+    WorkFreely(reader, recipe.threads, [&] { return std::make_unique<TextWorker>(*this, pass); });
+  };
+  W2V_RETURN_IF_ERROR(RunLeg(reader, recipe.threads, measure, [&](const Progress& progress) {
+    loss = progress.loss;
+    return absl::OkStatus();
+  }));
   return loss;
 }
 

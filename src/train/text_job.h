@@ -17,7 +17,7 @@ class TextJob : public Job {
   explicit TextJob(const Setup& setup);
 
   void StartBiases() override;
-  std::unique_ptr<Worker> MakeWorker() override;
+  std::unique_ptr<Worker> MakeWorker(const Routers& routers) override;
   absl::StatusOr<double> Measure(const Corpus& text) override;
 
   const Subsampler subsampler;

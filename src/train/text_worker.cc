@@ -21,14 +21,17 @@ int StepsPerGroup(float rate, bool cbow) {
 }  // namespace
 
 TextWorker::TextWorker(TextJob& job, const Pass& pass)
-    : Worker(pass.coordinator, job.options.seed),
+    : Worker(pass.coordinator, job.worker_seed()),
       job_(job),
       pass_(pass),
-      inputs_(job.model.inputs, job.model.layout, pass.learns ? job.word_plan : MergePlan()),
+      inputs_(job.model.inputs, job.model.layout, pass.learns ? job.word_plan : MergePlan(),
+              pass.routers[0]),
       outputs_(job.model.outputs, job.model.layout,
-               pass.learns && job.noise ? job.word_plan : MergePlan()),
-      nodes_(job.model.nodes, job.model.layout, pass.learns ? job.node_plan : MergePlan()),
-      ngrams_(job.model.ngrams, job.model.layout, pass.learns ? job.ngram_plan : MergePlan()),
+               pass.learns && job.noise ? job.word_plan : MergePlan(), pass.routers[1]),
+      nodes_(job.model.nodes, job.model.layout, pass.learns ? job.node_plan : MergePlan(),
+             pass.routers[2]),
+      ngrams_(job.model.ngrams, job.model.layout, pass.learns ? job.ngram_plan : MergePlan(),
+              pass.routers[3]),
       updater_(job.model.layout, pass.learns && job.recipe.batched) {
   if (!pass.learns) updater_.StopLearning();
   Window window(job.options.window, job.options.num_skips);

@@ -20,6 +20,7 @@ class TextWorker : public Worker {
     Coordinator& coordinator;
     const Subsampler& text;
     bool learns;  // If not, it measures every tile and moves no row.
+    Routers routers;
   };
 
   TextWorker(TextJob& job, const Pass& pass);

@@ -3,9 +3,12 @@
 #include <chrono>
 
 #include "base/status.h"
+#include "corpus/contents.h"
 #include "train/crew.h"
 #include "train/job.h"
+#include "train/lockstep.h"
 #include "train/start.h"
+#include "train/team_run.h"
 
 namespace w2v {
 namespace {
@@ -42,7 +45,7 @@ struct Trainer::Parts {
     if (!options.validate.empty()) {
       W2V_ASSIGN_OR_RETURN(parts.held_out, ReadHeldOut(corpus, options));
     }
-    const auto workers = static_cast<size_t>(Recipe(options).threads);
+    const auto workers = static_cast<size_t>(Recipe(options).workers);
     W2V_ASSIGN_OR_RETURN(parts.job, Job::Create({corpus, options, workers, state}));
     return parts;
   }
@@ -97,22 +100,28 @@ absl::Status Trainer::Run(const Supervision& supervision) {
     if (place.fraction < 1) supervision.on_checkpoint(job.state);
     alarm.Reset();
   };
+  std::optional<TeamRun> team_run;
+  if (Team* const team = job.corpus.contents().team) team_run.emplace(job, *team);
+  const bool exact = job.workers == 1 || job.in_lockstep() || team_run;
+  const auto work = [&] {
+    if (team_run) return team_run->WorkLeg();
+    if (job.in_lockstep()) return WorkInLockstep(job);
+    WorkFreely(coordinator, job.workers, [&] { return job.MakeWorker({}); });
+  };
   const auto report = [&](Progress progress) {
     if (progress.ends_epoch && parts_->held_out) {
       W2V_ASSIGN_OR_RETURN(progress.validation_loss, job.Measure(*parts_->held_out));
     }
     if (supervision.on_progress) W2V_RETURN_IF_ERROR(supervision.on_progress(progress));
-    if (alarm.due() && job.workers == 1) coordinator.EndLeg();
-    if (alarm.due() && job.workers > 1) checkpoint();
+    if (alarm.due()) exact ? coordinator.EndLeg() : checkpoint();
     return absl::OkStatus();
   };
 
   absl::Status status;
-  while (status.ok() && place.fraction < 1) {
+  while (status.ok() && (team_run ? !team_run->finished() : place.fraction < 1)) {
     if (alarm.due()) checkpoint();
     coordinator.StartLeg(parts_->held_out ? Coordinator::kToEpochEnd : Coordinator::kToRunEnd);
-    status = RunCrew(
-        coordinator, job.workers, [&] { return job.MakeWorker(); }, report);
+    status = RunLeg(coordinator, job.recipe.threads, work, report);
     place = coordinator.place();
   }
   const bool finite =

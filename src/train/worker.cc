@@ -12,11 +12,22 @@ bool Worker::Step() {
     End();
     return false;
   }
-  random_ = Random(seed_, Purpose::kTraining, static_cast<uint64_t>(assignment_->epoch),
-                   assignment_->chunk);
-  result_ = {};
-  Begin(*assignment_);
+  Start(*assignment_);
   return true;
+}
+
+ChunkResult Worker::Train(const Assignment& assignment) {
+  Start(assignment);
+  while (Advance()) {
+  }
+  return result_;
+}
+
+void Worker::Start(const Assignment& assignment) {
+  random_ =
+      Random(seed_, Purpose::kTraining, static_cast<uint64_t>(assignment.epoch), assignment.chunk);
+  result_ = {};
+  Begin(assignment);
 }
 
 }  // namespace w2v

@@ -19,13 +19,15 @@ class Worker {
 
   // Does a tile or so of work, or moves to the next chunk. False when the run is over.
   bool Step();
+  // For those who claim chunks themselves: trains a whole one.
+  ChunkResult Train(const Assignment& assignment);
+  // After the last chunk.
+  virtual void End() {}
 
  protected:
   virtual void Begin(const Assignment& assignment) = 0;
   // False when the chunk is done.
   virtual bool Advance() = 0;
-  // After the last chunk.
-  virtual void End() {}
 
   Coordinator& coordinator_;
   // Both start afresh with each chunk.
@@ -33,6 +35,8 @@ class Worker {
   ChunkResult result_;
 
  private:
+  void Start(const Assignment& assignment);
+
   uint64_t seed_;
   std::optional<Assignment> assignment_;
 };

@@ -180,8 +180,8 @@ TEST_F(CheckpointTest, AVersionOneFileStillResumes) {
     for i in $(seq 100); do echo a b a b; echo c d c d; done | w2v -resume c -input - -output v)",
                               W2V_SOURCE)))
       << err_;
-  EXPECT_EQ(out_, "a\n   0.730  b\n");
-  EXPECT_THAT(err_, HasSubstr("Start:   c, at 26.3%"));
+  EXPECT_EQ(out_, "a\n   0.789  b\n");
+  EXPECT_THAT(err_, HasSubstr("Start:   c, at 22.3%"));
   EXPECT_THAT(err_, HasSubstr("ns and hs, negative 2, adam, alpha 0.02, iter 1000"));
   EXPECT_EQ(Get(LoadVectors(folder_ / "v")).vocabulary.word(3), "d");
 }

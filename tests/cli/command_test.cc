@@ -134,7 +134,7 @@ TEST_F(CommandTest, MistakesFailBeforeTrainingAndLeaveNothing) {
            {"-input in.txt -format npy -output -", "two files, so it cannot go to -"},
            {"convert in.txt ./in.txt", "the output and the input are the same file"},
            {"analogy missing a b", "an analogy needs three words"},
-           {"similar", "name a vector file"}}) {
+           {"similar -top 1", "name a vector file"}}) {
     EXPECT_FALSE(Run("w2v " + flags)) << flags;
     EXPECT_THAT(err_, HasSubstr(error));
     EXPECT_THAT(err_, Not(HasSubstr("words/s")));

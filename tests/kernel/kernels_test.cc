@@ -115,7 +115,7 @@ class KernelsTest : public testing::TestWithParam<std::string> {
     }
     const std::vector<float> base(rows[2].begin(), rows[2].end());
     kernels_.merge(rows[0].data(), rows[1].data(), rows[2].data(), size, damping);
-    EXPECT_TRUE(std::ranges::equal(rows[0], rows[1]) && std::ranges::equal(rows[0], rows[2]));
+    EXPECT_TRUE(std::ranges::equal(rows[0], rows[1]));
     std::vector<float> change(rows[0].begin(), rows[0].end());
     AddScaled(-1, base.data(), change.data(), size);
     return change;
@@ -329,6 +329,7 @@ TEST_P(KernelsTest, MergesThatRaceStayBounded) {
       const float length = random.Below(2) == 0 ? 1 : 1e-6F;
       for (float& value : rows[0]) value += length * (random.Unit() - 0.5F - 0.1F * value);
       kernels_.merge(shared[0].data(), rows[0].data(), rows[1].data(), kSize, 0.5);
+      std::ranges::copy(rows[0], rows[1].begin());
       largest = std::max(largest, std::abs(rows[0][0]));
     }
     EXPECT_LT(largest, 20);

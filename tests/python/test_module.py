@@ -74,6 +74,7 @@ class Training(InFolder):
             w2v_fast.train(SENTENCES[:5], min_count=1, debug=0)
 
     def test_another_thread_runs_and_its_ctrl_c_saves_the_run(self):
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         started, checkpoint = threading.Event(), self.folder / "c"
         threading.Thread(
             target=lambda: (started.wait(), signal.raise_signal(signal.SIGINT))

@@ -4,12 +4,12 @@
 
 #include <stdexcept>
 
+#include "base/binary.h"
 #include "base/documents.h"
 #include "base/stable_hash.h"
 #include "base/unicode.h"
 #include "corpus/vocabulary_file.h"
 #include "formats/array_files.h"
-#include "formats/binary.h"
 #include "w2v/checkpoint.h"
 #include "w2v/evaluate.h"
 #include "w2v/formats.h"

@@ -28,7 +28,7 @@ TEST_P(ResumeTest, StoppingAnywhereChangesNoByte) {
   Checkpoint state = Get(Trainer::Start(corpus, options)).state();
   for (int stop = 0; stop < 4; ++stop) {
     const auto job = Get(Job::Create({corpus, state.OptionsToResume(), 1, state}));
-    const auto worker = job->MakeWorker();
+    const auto worker = job->MakeWorker({});
     const uint64_t last_chunk = job->coordinator.place().chunks + 6;
     while (worker->Step()) {
       if (job->coordinator.place().chunks == last_chunk) job->coordinator.EndLeg();

@@ -36,7 +36,7 @@ Outcome TrainInTurns(const std::string& text, const Options& options, size_t cou
   const auto job = Get(Job::Create({corpus, options, count, Get(NewState(corpus, options))}));
   job->StartBiases();
   std::vector<std::unique_ptr<Worker>> workers;
-  while (workers.size() < count) workers.push_back(job->MakeWorker());
+  while (workers.size() < count) workers.push_back(job->MakeWorker({}));
   while (!workers.empty()) std::erase_if(workers, [](auto& worker) { return !worker->Step(); });
   std::vector<Progress> epochs;
   EXPECT_EQ(job->coordinator.Supervise(Recorder(epochs)), absl::OkStatus());

@@ -1,0 +1,42 @@
+#include "cli/run.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <exception>
+
+#include "base/status.h"
+#include "cli/flags.h"
+#include "cli/signals.h"
+#include "cli/terminal.h"
+#include "w2v/instruction_set.h"
+
+namespace w2v::cli {
+
+absl::Status RunCommand(Command& command, std::span<const std::string_view> words) try {
+  ReportFileSignals();
+  if (const char* limit = std::getenv("W2V_SIMD"); limit != nullptr && *limit != '\0') {
+    W2V_RETURN_IF_ERROR(UseInstructionSet(limit));
+  }
+  const OptionTable flags = command.flags();
+  const std::string help = fmt::format("{}\n{}", command.usage(), DescribeFlags(flags));
+  W2V_ASSIGN_OR_RETURN(const Arguments arguments, ParseFlags(words, flags));
+  if (words.empty() || arguments.help) {
+    fmt::print("{}", help);
+  } else if (arguments.version) {
+    fmt::print("w2v-fast {} ({})\n", W2V_VERSION, InstructionSet());
+  } else {
+    W2V_RETURN_IF_ERROR(command.Run(arguments));
+  }
+  return std::fflush(stdout) == 0 ? absl::OkStatus() : SystemError("cannot write standard output");
+} catch (const std::bad_alloc&) {
+  return absl::ResourceExhaustedError("out of memory");
+} catch (const std::exception& error) {
+  return absl::InternalError(error.what());
+}
+
+void ReportFailure(const absl::Status& status) {
+  std::fflush(stdout);
+  StandardError().Say("w2v-fast: " + MessageOf(status));
+}
+
+}  // namespace w2v::cli

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "base/team.h"
+#include "model/model.h"
+#include "model/replica.h"
+
+namespace w2v {
+
+// Keeps the ranks' models close to each other. Each row has an owner, which gets the copies that
+// have changed, combines them, and sends the result to everyone. The models must start equal, and
+// no worker may run during a call.
+class RowExchange {
+ public:
+  static size_t RoundsInRun(size_t ranks) { return 128 * ranks; }
+
+  RowExchange(Model& model, Team& team);
+
+  // For the workers, so that the rows they use are known.
+  Routers routers();
+  // The first rows are due in every round, and later ones ever less often.
+  void ExchangeDue(size_t round);
+  // Makes the models equal.
+  void ExchangeAll();
+
+ private:
+  struct Marks : RowRouter {
+    float* Route(size_t row, float* values) override {
+      // Reading first leaves the cache line shared.
+      if (!used[row].load(std::memory_order_relaxed))
+        used[row].store(true, std::memory_order_relaxed);
+      return values;
+    }
+
+    std::vector<std::atomic<bool>> used;
+  };
+
+  void Exchange(std::span<const Chunking::Range> ranges);
+  void CombineOwnRows();
+  // A record is a key, which gives the matrix and the row, and then the row without its padding.
+  void Append(uint64_t key, const float* row, std::string& bytes) const;
+  void Unpack(const char* record, float* row) const;
+
+  Model& model_;
+  Team& team_;
+  std::vector<Chunking::Range> parts_;
+  size_t record_bytes_ = sizeof(uint64_t);
+  std::array<Marks, Model::kMatrices> marks_;
+  std::array<Matrix, Model::kMatrices> bases_;  // This rank's own rows, as they were last sent.
+  Matrix copies_;
+
+  std::vector<std::string> outgoing_;
+  std::vector<std::string> incoming_;
+  std::string combined_;
+};
+
+}  // namespace w2v

@@ -1,0 +1,82 @@
+#include <chrono>
+#include <climits>
+#include <cstdlib>
+#include <stdexcept>
+#include <thread>
+
+#include <mpi.h>
+
+#include "base/status.h"
+#include "base/team.h"
+#include "cli/run.h"
+
+namespace w2v {
+namespace {
+
+// MPI's own errors end the job, as they do by default.
+class World : public Team {
+ public:
+  World() {
+    int provided = 0;
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
+    MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  }
+
+  size_t rank() const override { return rank_; }
+  size_t size() const override { return size_; }
+
+ private:
+  void Transfer(std::span<const std::string_view> parts, std::span<std::string> received) override {
+    std::vector<MPI_Request> sends(size_, MPI_REQUEST_NULL);
+    // Each rank starts with another, so that no link is asked for everything at once.
+    for (int step = 1; step < size_; ++step) {
+      const int to = (rank_ + step) % size_;
+      if (parts[to].size() > INT_MAX)
+        throw std::length_error("a message is over 2 GB; use more ranks");
+      MPI_Isend(parts[to].data(), static_cast<int>(parts[to].size()), MPI_BYTE, to, 0,
+                MPI_COMM_WORLD, &sends[to]);
+    }
+    received[rank_] = parts[rank_];
+    for (int step = 1; step < size_; ++step) {
+      const int from = (rank_ + size_ - step) % size_;
+      MPI_Status message{};
+      int bytes = 0;
+      MPI_Probe(from, 0, MPI_COMM_WORLD, &message);
+      MPI_Get_count(&message, MPI_BYTE, &bytes);
+      received[from].resize(bytes);
+      MPI_Recv(received[from].data(), bytes, MPI_BYTE, from, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+    }
+    MPI_Waitall(size_, sends.data(), MPI_STATUSES_IGNORE);
+  }
+
+  int rank_ = 0;
+  int size_ = 0;
+};
+
+int Run(std::span<const std::string_view> words) {
+  World world;
+  // Only the first rank has anything to print there, such as the help.
+  if (world.rank() > 0 && std::freopen("/dev/null", "w", stdout) == nullptr) return EXIT_FAILURE;
+  const absl::Status status = cli::RunCommand(*cli::MakeTrainCommand(&world), words);
+  // The ranks stop a run together, and the others must let the first save it.
+  if (!status.ok() && !absl::IsCancelled(status)) {
+    // Most errors happen on every rank. The first to report one ends the others, so they wait.
+    if (world.rank() > 0)
+      std::this_thread::sleep_for(std::chrono::milliseconds(2000 + 100 * world.rank()));
+    cli::ReportFailure(world.rank() == 0 ? status
+                                         : Invalid("rank {}: {}", world.rank(), MessageOf(status)));
+    MPI_Abort(MPI_COMM_WORLD, EXIT_FAILURE);
+  }
+  if (!status.ok() && world.rank() == 0) cli::ReportFailure(status);
+  MPI_Barrier(MPI_COMM_WORLD);
+  MPI_Finalize();
+  return status.ok() ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+}  // namespace
+}  // namespace w2v
+
+int main(int argc, char** argv) {
+  return w2v::Run(std::vector<std::string_view>(argv + 1, argv + argc));
+}
