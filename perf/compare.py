@@ -73,7 +73,7 @@ def measure(trainer: Trainer, job: Job, sets: list[Path]) -> Result:
         done.set()
         if status != 0:
             sys.exit(f"{trainer.name} failed with status {status}")
-        return Result(seconds, max(kilobytes) / 1024, score(Path(folder, trainer.output), sets))
+        return Result(seconds, max(kilobytes) / 1024, score(Path(folder, "vectors.bin"), sets))
 
 
 def print_table(results: dict[str, list[Result]], sets: list[Path]) -> None:
@@ -104,41 +104,64 @@ def existing(text: str) -> Path:
     return Path(text).absolute()
 
 
-def parse_arguments() -> argparse.Namespace:
+def positive(text: str) -> int:
+    if int(text) < 1:
+        raise argparse.ArgumentTypeError("it must be at least 1")
+    return int(text)
+
+
+def make_parser(name: str, description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        prog="perf/compare",
-        description=__doc__,
-        formatter_class=argparse.ArgumentDefaultsHelpFormatter,
+        name, description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
     add("corpus", type=existing)
-    add("--sets", nargs="+", type=existing, default=[], help="evaluation sets")
-    add("--rounds", type=int, default=3, help="runs of each trainer, with seeds from 1")
+    add("--rounds", type=positive, default=3, help="runs of each trainer")
     add(
         "--threads",
         nargs="+",
         type=int,
         default=[len(os.sched_getaffinity(0))],
-        help="a table each",
+        help="one or more counts",
     )
     add("--cbow", action="store_true", help="CBOW, not skip-gram")
     add("--hs", action="store_true", help="Huffman softmax, not negative sampling")
+    add("--subwords", action="store_true", help="with n-grams, at fastText's rate")
+    add("--deterministic", action="store_true", help="also run w2v-fast so")
+    add("--ranks", nargs="+", type=positive, default=[], help="also run so many MPI ranks")
     add("--methods", action="store_true", help="also run each other loss and optimizer")
-    for name, value in {"size": 100, "window": 5, "negative": 5, "min-count": 5, "iter": 5}.items():
-        add(f"--{name}", type=int, default=value, help="as in w2v-fast")
+    for flag, value in {"size": 100, "window": 5, "negative": 5, "min-count": 5, "iter": 5}.items():
+        add(f"--{flag}", type=int, default=value, help="as in w2v-fast")
     add("--sample", type=float, default=1e-3, help="as in w2v-fast")
     add("--simd", nargs="+", default=[], help="also run w2v-fast with these, such as AVX2")
     add("--word2vec", type=existing, help="a build of word2vec.c")
     add("--par", type=existing, help="a build of PAR-Word2Vec's CPU program")
     add("--skip", nargs="+", default=[], choices=["gensim", "fastText"], help="peers to leave out")
-    arguments = parser.parse_args()
-    if arguments.rounds < 1:
-        parser.error("--rounds must be at least 1")
-    return arguments
+    return parser
+
+
+def make_job(arguments: argparse.Namespace, threads: int, seed: int = 1) -> Job:
+    return Job(
+        corpus=arguments.corpus,
+        cbow=arguments.cbow,
+        tree=arguments.hs,
+        subwords=arguments.subwords,
+        threads=threads,
+        size=arguments.size,
+        window=arguments.window,
+        negative=0 if arguments.hs else arguments.negative,
+        sample=arguments.sample,
+        min_count=arguments.min_count,
+        epochs=arguments.iter,
+        seed=seed,
+    )
 
 
 def choose_trainers(arguments: argparse.Namespace) -> list[Trainer]:
     chosen = [trainers.w2v_fast(name) for name in ["", *arguments.simd]]
+    if arguments.deterministic:
+        chosen.append(trainers.deterministic())
+    chosen += map(trainers.mpi, arguments.ranks)
     if arguments.par:
         chosen.append(trainers.par_word2vec(arguments.par))
     if arguments.word2vec:
@@ -150,24 +173,14 @@ def choose_trainers(arguments: argparse.Namespace) -> list[Trainer]:
 
 
 def main() -> None:
-    arguments = parse_arguments()
+    parser = make_parser("perf/compare", __doc__)
+    parser.add_argument("--sets", nargs="+", type=existing, default=[], help="evaluation sets")
+    arguments = parser.parse_args()
     chosen = choose_trainers(arguments)
     for threads in arguments.threads:
         results: dict[str, list[Result]] = {}
         for seed in range(1, arguments.rounds + 1):
-            job = Job(
-                corpus=arguments.corpus,
-                cbow=arguments.cbow,
-                tree=arguments.hs,
-                threads=threads,
-                size=arguments.size,
-                window=arguments.window,
-                negative=0 if arguments.hs else arguments.negative,
-                sample=arguments.sample,
-                min_count=arguments.min_count,
-                epochs=arguments.iter,
-                seed=seed,
-            )
+            job = make_job(arguments, threads, seed)
             for trainer in (t for t in chosen if t.can_run(job)):
                 result = measure(trainer, job, arguments.sets)
                 results.setdefault(trainer.name, []).append(result)

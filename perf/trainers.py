@@ -22,6 +22,7 @@ class Job:
     corpus: Path
     cbow: bool
     tree: bool  # Huffman softmax in place of negative sampling.
+    subwords: bool
     threads: int
     size: int
     window: int
@@ -33,14 +34,13 @@ class Job:
 
     @property
     def rate(self) -> float:
-        return 0.05 if self.cbow else 0.025
+        return 0.05 if self.cbow or self.subwords else 0.025
 
 
 @dataclass(frozen=True)
 class Trainer:
     name: str
-    command: Callable[[Job], list[str]]
-    output: str = "vectors.bin"  # In the folder that the command runs in.
+    command: Callable[[Job], list[str]]  # It writes vectors.bin in the folder where it runs.
     environment: dict[str, str] = field(default_factory=dict)
     can_run: Callable[[Job], bool] = lambda _: True
     needs_short_lines: bool = False
@@ -78,11 +78,42 @@ def word2vec_flags(job: Job) -> list[str]:
     )
 
 
+def our_flags(job: Job) -> list[str]:
+    subwords = {"minn": 3, "ns-exponent": 0.5, "format": "fasttext"} if job.subwords else {}
+    return word2vec_flags(job) + flags({"seed": job.seed, **subwords})
+
+
 def w2v_fast(instruction_set: str = "") -> Trainer:
     return Trainer(
         f"w2v-fast {instruction_set}".strip(),
-        lambda job: [str(W2V_FAST), *word2vec_flags(job), "-seed", str(job.seed)],
+        lambda job: [str(W2V_FAST), *our_flags(job)],
         environment={"W2V_SIMD": instruction_set},
+    )
+
+
+def deterministic() -> Trainer:
+    return Trainer(
+        "-deterministic 1", lambda job: [str(W2V_FAST), *our_flags(job), "-deterministic", "1"]
+    )
+
+
+def mpi(ranks: int) -> Trainer:
+    """All on this machine, each with the job's threads."""
+    launch = [
+        "mpirun",
+        "--oversubscribe",
+        "--bind-to",
+        "none",
+        "--mca",
+        "pml",
+        "ob1",
+        "--mca",
+        "btl",
+        "self,vader",
+    ]
+    return Trainer(
+        f"{ranks} MPI ranks",
+        lambda job: [*launch, "-n", str(ranks), f"{W2V_FAST}-mpi", *our_flags(job)],
     )
 
 
@@ -102,14 +133,18 @@ def other_methods() -> list[Trainer]:
 
 
 def word2vec_c(program: Path) -> Trainer:
-    return Trainer("word2vec.c", lambda job: [str(program), *word2vec_flags(job)])
+    return Trainer(
+        "word2vec.c",
+        lambda job: [str(program), *word2vec_flags(job)],
+        can_run=lambda job: not job.subwords,
+    )
 
 
 def par_word2vec(program: Path) -> Trainer:
     return Trainer(
         "PAR-Word2Vec",
         lambda job: [str(program), *word2vec_flags(job), "-batch-size", "24"],
-        can_run=lambda job: not (job.cbow or job.tree),
+        can_run=lambda job: not (job.cbow or job.tree or job.subwords),
     )
 
 
@@ -131,7 +166,7 @@ def gensim() -> Trainer:
         return [sys.executable, "-c", GENSIM_SCRIPT, str(job.corpus), json.dumps(options)]
 
     # Its fastest reader, corpus_file, trains only the first 10,000 words of a line.
-    return Trainer("gensim", command, needs_short_lines=True)
+    return Trainer("gensim", command, can_run=lambda job: not job.subwords, needs_short_lines=True)
 
 
 def fasttext() -> Trainer:
@@ -139,7 +174,7 @@ def fasttext() -> Trainer:
         options = {
             "input": job.corpus,
             "output": "vectors",
-            "maxn": 0,  # No subwords: the others have none.
+            "maxn": 6 if job.subwords else 0,
             "loss": "hs" if job.tree else "ns",
             "thread": job.threads,
             "dim": job.size,
@@ -154,4 +189,4 @@ def fasttext() -> Trainer:
         }
         return ["fasttext", "cbow" if job.cbow else "skipgram", *flags(options)]
 
-    return Trainer("fastText", command, output="vectors.vec")
+    return Trainer("fastText", command)

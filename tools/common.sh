@@ -40,7 +40,7 @@ conda_environment() {
   local folder=$root/build-tools/$1
   if [[ $(cat "$folder/packages" 2>/dev/null) != "${*:2}" ]]; then
     rm -rf "$folder"
-    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "${@:2}" >&2 || return
+    micromamba create --yes --prefix "$folder" --channel conda-forge "${@:2}" >&2 || return
     echo "${*:2}" >"$folder/packages"
   fi
   echo "$folder"
@@ -49,5 +49,5 @@ conda_environment() {
 # Debian 12 has no scikit-build-core, ruff or gensim 4.4.
 python_environment() {
   conda_environment python python=3.12 pip numpy pybind11 scikit-build-core auditwheel patchelf \
-    gensim safetensors selenium mypy ruff
+    gensim matplotlib-base safetensors selenium mypy ruff
 }

@@ -31,11 +31,16 @@ class Replica {
           RowRouter* router = nullptr);
 
   float* Row(size_t row) const {
-    // An index, because a branch here could not be predicted.
-    float* const values = starts_[row < hot_rows_ ? kOwn : kShared] + row * copies_.stride();
+    float* const values = Peek(row);
     if (router_ == nullptr) [[likely]]
       return values;
     return router_->Route(row, values);
+  }
+
+  // For prefetching. Unlike Row, it does not count as a use.
+  float* Peek(size_t row) const {
+    // An index, because a branch here could not be predicted.
+    return starts_[row < hot_rows_ ? kOwn : kShared] + row * copies_.stride();
   }
 
   // Makes the merges that fall due; see MergePlan::kTokensPerTick.

@@ -1,9 +1,8 @@
 #include "model/row_exchange.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
-
-#include "model/combine.h"
 
 namespace w2v {
 namespace {
@@ -26,8 +25,9 @@ size_t MostRows(Model& model) { return std::max({model.inputs.rows(), model.ngra
 
 }  // namespace
 
-RowExchange::RowExchange(Model& model, Team& team)
+RowExchange::RowExchange(Model& model, RowLoads loads, Team& team)
     : model_(model),
+      loads_(std::move(loads)),
       team_(team),
       parts_(model.layout.Parts()),
       copies_(Matrix::Zeros(team.size(), model.layout.floats()).value()),
@@ -51,13 +51,18 @@ Routers RowExchange::routers() {
   return routers;
 }
 
+size_t RowExchange::PeriodOf(size_t row) const {
+  return std::min(std::bit_ceil(row / kRowsInEveryRound + 1),
+                  RoundsInRun(team_.size()) / kFewestExchanges);
+}
+
 void RowExchange::ExchangeDue(size_t round) {
-  // Each octave of rows takes twice as many rounds as the last, a slice in each.
-  const size_t longest_period = RoundsInRun(team_.size()) / kFewestExchanges;
+  // The rows of one period take their turns in slices.
   const size_t rows = MostRows(model_);
   std::vector<Chunking::Range> due;
-  for (size_t begin = 0, period = 1; begin < rows; period = std::min(2 * period, longest_period)) {
-    const size_t end = period == longest_period ? rows : std::min(rows, period * kRowsInEveryRound);
+  for (size_t begin = 0; begin < rows;) {
+    const size_t period = PeriodOf(begin);
+    const size_t end = period == PeriodOf(rows - 1) ? rows : period * kRowsInEveryRound;
     const size_t slice = round % period;
     due.push_back(
         {begin + (end - begin) * slice / period, begin + (end - begin) * (slice + 1) / period});
@@ -111,8 +116,11 @@ void RowExchange::CombineOwnRows() {
       Unpack(rest.data(), copies.emplace_back(copies_[copies.size()].data()));
       rest.remove_prefix(record_bytes_);
     }
-    const std::span<float> base = bases_[key >> 32][static_cast<uint32_t>(key) / team_.size()];
-    Combine(kernels, model_.layout, copies, base.data());
+    const auto row = static_cast<uint32_t>(key);
+    const std::span<float> base = bases_[key >> 32][row / team_.size()];
+    const float share =
+        static_cast<float>(PeriodOf(row)) / static_cast<float>(RoundsInRun(team_.size()));
+    Combine(kernels, model_.layout, copies, base.data(), share * loads_[key >> 32][row]);
     std::ranges::copy(copies_[0], base.begin());
     Append(key, base.data(), combined_);
   }

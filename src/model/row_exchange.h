@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "base/team.h"
-#include "model/model.h"
+#include "model/combine.h"
 #include "model/replica.h"
 
 namespace w2v {
@@ -20,7 +20,7 @@ class RowExchange {
  public:
   static size_t RoundsInRun(size_t ranks) { return 128 * ranks; }
 
-  RowExchange(Model& model, Team& team);
+  RowExchange(Model& model, RowLoads loads, Team& team);
 
   // For the workers, so that the rows they use are known.
   Routers routers();
@@ -42,12 +42,15 @@ class RowExchange {
   };
 
   void Exchange(std::span<const Chunking::Range> ranges);
+  // The rounds between two exchanges of a row.
+  size_t PeriodOf(size_t row) const;
   void CombineOwnRows();
   // A record is a key, which gives the matrix and the row, and then the row without its padding.
   void Append(uint64_t key, const float* row, std::string& bytes) const;
   void Unpack(const char* record, float* row) const;
 
   Model& model_;
+  RowLoads loads_;
   Team& team_;
   std::vector<Chunking::Range> parts_;
   size_t record_bytes_ = sizeof(uint64_t);

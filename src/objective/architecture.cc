@@ -35,7 +35,7 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
       tile_.input_steps[i++] = StepsOf(word, row);
     }
     for (const WordId word : WordsFrom(passage, position + kLookAhead))
-      tile_.AddUpcoming(inputs_.Row(word));
+      tile_.AddUpcoming(inputs_.Peek(word));
   }
   const auto upcoming = WordsFrom(passage, band.end + kLookAhead - kGroup);
   for (const auto& loss : losses) loss->Train(tile_, {band.words, band.weights, upcoming});
@@ -60,7 +60,7 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
     predictions += own_centre[i][i] = std::min(counts[i], 1.0F);
   }
   for (const WordId word : WordsFrom(passage, band.end + kLookAhead - kGroup))
-    tile_.AddUpcoming(inputs_.Row(word));
+    tile_.AddUpcoming(inputs_.Peek(word));
   const auto centres = WordsFrom(passage, position);
   const auto upcoming = WordsFrom(passage, position + kLookAhead);
 

@@ -16,7 +16,7 @@ void HierarchicalSoftmax::TrainSlice(Tile& tile, const Targets& targets) {
   for (const WordId word : targets.upcoming) {
     for (const HuffmanTree::Turn turn : tree_.Path(word)) {
       if (turn < kSharedTurns) break;
-      tile.AddUpcoming(nodes_.Row(turn / 2));
+      tile.AddUpcoming(nodes_.Peek(turn / 2));
     }
   }
   size_t shared = 0;

@@ -64,7 +64,7 @@ void Nce::Train(Tile& tile, const Targets& targets) {
     for (size_t j = 0; j < slice.words.size(); ++j) tile.offsets[j].fill(Offset(slice.words[j]));
   }
   for (size_t k = 0; k < kFetchesPerGroup && fetched_ < next_.size(); ++k) {
-    tile.AddUpcoming(outputs_.Row(next_[fetched_++]));
+    tile.AddUpcoming(outputs_.Peek(next_[fetched_++]));
   }
   size_t target_count = tile.output_count;
   for (const auto [row, steps, offset] : current_) {

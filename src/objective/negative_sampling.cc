@@ -52,11 +52,13 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   const size_t fresh = std::max<uint32_t>(1, static_cast<uint32_t>(count) / sharing_.life);
   const size_t ahead = count + kNoiseLookAhead * fresh;
   if (next_ + ahead > drawn_.size()) DrawMore(ahead);
+  for (routed_ = std::max(routed_, next_); routed_ < next_ + count; ++routed_)
+    drawn_rows_[routed_] = outputs_.Row(drawn_[routed_]);
   size_t upcoming = next_ + ahead - fresh;
   for (size_t first = next_; first < next_ + count; first += kMaxNoise) {
     AddNoise(tile, {first, std::min(first + kMaxNoise, next_ + count)}, targets, totals, share);
     while (upcoming < next_ + ahead && tile.upcoming_count < tile.output_count) {
-      tile.AddUpcoming(drawn_rows_[upcoming++]);
+      tile.AddUpcoming(outputs_.Peek(drawn_[upcoming++]));
     }
     updater_.Train(tile);
   }
@@ -83,14 +85,13 @@ inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const 
 }
 
 void NegativeSampling::DrawMore(size_t needed) {
-  constexpr size_t kSpare = 64;
+  constexpr size_t kSpare = 128;
   drawn_.erase(drawn_.begin(), drawn_.begin() + static_cast<ptrdiff_t>(next_));
   const size_t unused = drawn_.size();
   drawn_.resize(needed + kSpare);
   drawn_rows_.resize(drawn_.size());
   for (size_t k = unused; k < drawn_.size(); ++k) drawn_[k] = noise_.Draw(random_.Next());
-  for (size_t k = 0; k < drawn_.size(); ++k) drawn_rows_[k] = outputs_.Row(drawn_[k]);
-  next_ = 0;
+  next_ = routed_ = 0;
 }
 
 }  // namespace w2v

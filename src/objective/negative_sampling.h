@@ -54,6 +54,7 @@ class NegativeSampling : public PredictionLoss {
   std::vector<WordId> drawn_;
   std::vector<float*> drawn_rows_;
   size_t next_ = 0;
+  size_t routed_ = 0;  // The rows from here on are not looked up yet.
   // By word id modulo its size. A word with another stamp is not one of the current targets.
   std::array<uint16_t, 2048> may_be_target_{};
   uint16_t stamp_ = 0;

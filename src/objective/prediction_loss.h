@@ -51,7 +51,7 @@ inline GroupValues SetTargets(const Targets& targets, const Replica& rows, Tile&
     for (size_t i = 0; i < kGroup; ++i) totals[i] += column[i];
   }
   tile.output_count = words.size();
-  for (const WordId word : upcoming) tile.AddUpcoming(rows.Row(word));
+  for (const WordId word : upcoming) tile.AddUpcoming(rows.Peek(word));
   return totals;
 }
 

@@ -21,9 +21,9 @@ void SubwordRows::Open(const Passage& passage, size_t begin, size_t end) {
   for (; end_ < end; ++end_) {
     __builtin_prefetch(source_.lists[word_at(end_ + 2 * kGroup)].data());
     const WordId upcoming = word_at(end_ + kGroup);
-    PrefetchRow(source_.words.Row(upcoming), updater_.width());
+    PrefetchRow(source_.words.Peek(upcoming), updater_.width());
     for (const uint32_t row : source_.lists[upcoming])
-      PrefetchRow(source_.ngrams.Row(row), updater_.width());
+      PrefetchRow(source_.ngrams.Peek(row), updater_.width());
     Compose(word_at(end_), end_);
   }
 }

@@ -2,12 +2,20 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 namespace w2v {
 
-// A random order of an epoch's chunks. Those of a long text stay together in runs of up to a
-// megabyte, so that a text larger than memory is read at the disk's full speed.
-std::vector<size_t> ShuffledChunks(size_t chunks, uint64_t seed, uint64_t epoch);
+// The order of an epoch's chunks.
+struct ChunkOrder {
+  // Shuffles, if there is one. The chunks of a long text stay together in runs of up to a megabyte,
+  // so that a text larger than memory is read at the disk's full speed.
+  std::optional<uint64_t> seed;
+  // Takes chunks from so many parts of the text in turn.
+  size_t lanes = 1;
+
+  std::vector<size_t> Of(size_t chunks, uint64_t epoch) const;
+};
 
 }  // namespace w2v

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/status.h"
-#include "train/chunk_order.h"
 
 namespace w2v {
 
@@ -13,7 +12,9 @@ Coordinator::Coordinator(const Chunking& work, const Options& options, const Pla
     : work_(work),
       recipe_(options),
       max_steps_(options.max_steps),
-      shuffle_seed_(options.shuffle ? std::optional(options.seed) : std::nullopt),
+      // Workers in lockstep on one article would all make the same changes, and be damped for it.
+      chunk_order_{options.shuffle ? std::optional<uint64_t>(options.seed) : std::nullopt,
+                   options.deterministic ? static_cast<size_t>(recipe_.workers) : 1},
       chunks_(recipe_.epochs * work.chunks()),
       leg_end_(chunks_),
       claimed_(std::min(
@@ -57,8 +58,8 @@ Place Coordinator::place() {
 
 size_t Coordinator::ChunkAt(uint64_t place) {
   const size_t index = place % work_.chunks();
-  if (!shuffle_seed_) return index;
-  if (index == 0) order_ = ShuffledChunks(work_.chunks(), *shuffle_seed_, place / work_.chunks());
+  if (!chunk_order_.seed && chunk_order_.lanes == 1) return index;
+  if (index == 0) order_ = chunk_order_.Of(work_.chunks(), place / work_.chunks());
   return order_[index];
 }
 

@@ -15,6 +15,7 @@
 #include "base/chunking.h"
 #include "model/state.h"
 #include "objective/updater.h"
+#include "train/chunk_order.h"
 #include "w2v/options.h"
 #include "w2v/train.h"
 
@@ -91,7 +92,7 @@ class Coordinator {
   const Chunking work_;
   const Recipe recipe_;
   const uint64_t max_steps_;
-  const std::optional<uint64_t> shuffle_seed_;
+  const ChunkOrder chunk_order_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   std::mutex mutex_;

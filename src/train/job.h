@@ -6,6 +6,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "model/combine.h"
 #include "model/replica.h"
 #include "model/state.h"
 #include "train/coordinator.h"
@@ -35,6 +36,9 @@ class Job {
   virtual std::unique_ptr<Worker> MakeWorker(const Routers& routers) = 0;
   // The mean loss on another text with the same vocabulary.
   virtual absl::StatusOr<double> Measure(const Corpus& text) = 0;
+
+  // For combining copies of rows.
+  virtual RowLoads Loads() const { return {}; }
 
   // By word. Null if none is frozen.
   const std::vector<bool>* frozen() const { return frozen_.empty() ? nullptr : &frozen_; }

@@ -74,9 +74,10 @@ struct Member {
 // Combines the copies of one share of the rows.
 class Shard {
  public:
-  // `last` has a zero for each row, and is shared with the other shards.
+  // `last` has a zero for each row, and is shared with the other shards. The round is
+  // `share` of the run.
   void Merge(std::span<const std::unique_ptr<Member>> members, size_t index, size_t matrix_index,
-             Model& model, std::vector<uint32_t>& last) {
+             Model& model, std::vector<uint32_t>& last, std::span<const float> loads, float share) {
     links_.clear();
     for (const auto& member : members) {
       for (const Copy& copy : member->copies[matrix_index].in_shard(index)) {
@@ -97,7 +98,7 @@ class Shard {
            next = links_[next - 1].earlier) {
         copies_.push_back(links_[next - 1].copy.values);
       }
-      Combine(kernels_, model.layout, copies_, matrix[row].data());
+      Combine(kernels_, model.layout, copies_, matrix[row].data(), share * loads[row]);
       std::copy_n(copies_.front(), matrix.stride(), matrix[row].data());
     }
   }
@@ -118,6 +119,9 @@ class Shard {
 void WorkInLockstep(Job& job) {
   std::vector<Shard> shards(job.recipe.threads);
   std::vector<std::unique_ptr<Member>> members(job.workers);
+  const RowLoads loads = job.Loads();
+  const float share =
+      static_cast<float>(job.workers) / static_cast<float>(job.recipe.epochs * job.work.chunks());
   std::vector<std::vector<uint32_t>> last;
   for (const Matrix* matrix : job.model.matrices()) last.emplace_back(matrix->rows());
 
@@ -131,7 +135,7 @@ void WorkInLockstep(Job& job) {
     const auto merge = [&](size_t shard) {
       for (size_t matrix = 0; matrix < last.size(); ++matrix) {
         shards[shard].Merge(std::span(members).first(round.size()), shard, matrix, job.model,
-                            last[matrix]);
+                            last[matrix], loads[matrix], share);
       }
     };
     // Static, so that a worker stays with the core that has its copies.

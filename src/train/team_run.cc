@@ -16,7 +16,7 @@ enum Report : char { kFinished, kGoingOn, kPaused, kStopped, kDiverged };
 TeamRun::TeamRun(Job& job, Team& team)
     : job_(job),
       team_(team),
-      rows_(job.model, team),
+      rows_(job.model, job.Loads(), team),
       rounds_(RowExchange::RoundsInRun(team.size())),
       round_(static_cast<size_t>(job.state.fraction() * static_cast<double>(rounds_))) {}
 

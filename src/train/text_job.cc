@@ -84,33 +84,48 @@ void TextJob::StartBiases() {
   }
 }
 
-void TextJob::PlanMerges() {
+std::array<std::vector<double>, Model::kMatrices> TextJob::Uses(size_t tokens) const {
   const Vocabulary& vocabulary = corpus.vocabulary();
   // The counts of -read-vocab may come from a text of another length.
-  const double scale = static_cast<double>(recipe.epochs) * static_cast<double>(work.items) /
+  const double scale = static_cast<double>(recipe.epochs) * static_cast<double>(tokens) /
                        static_cast<double>(vocabulary.total_count());
-  std::vector<double> uses;
-  for (WordId word = 0; const WordCount& entry : vocabulary.entries()) {
-    uses.push_back(scale * static_cast<double>(entry.count) * subsampler.KeepChance(word++));
-  }
-  const size_t matrices = (noise && tree ? 3 : 2) + (ngrams ? 1 : 0);
-  const MergePlan::Run run{std::reduce(uses.begin(), uses.end()), workers,
-                           matrices * model.layout.floats() * sizeof(float)};
-  word_plan = MergePlan(uses, run);
-  if (ngrams) {
-    std::vector<double> ngram_uses(model.ngrams.rows());
-    for (WordId word = 0; word < uses.size(); ++word) {
-      for (const uint32_t row : (*ngrams)[word]) ngram_uses[row] += uses[word];
+  std::vector<double> words;
+  std::vector<double> nodes(model.nodes.rows());
+  std::vector<double> ngram_rows(model.ngrams.rows());
+  for (WordId word = 0; word < vocabulary.size(); ++word) {
+    const double uses =
+        words.emplace_back(scale * static_cast<double>(vocabulary.entries()[word].count) *
+                           subsampler.KeepChance(word));
+    if (tree) {
+      for (const HuffmanTree::Turn turn : tree->Path(word)) nodes[turn / 2] += uses;
     }
-    ngram_plan = MergePlan(ngram_uses, run);
+    if (ngrams) {
+      for (const uint32_t row : (*ngrams)[word]) ngram_rows[row] += uses;
+    }
   }
-  if (!tree) return;
+  return {words, words, nodes, ngram_rows};
+}
 
-  std::vector<double> node_uses(tree->nodes());
-  for (WordId word = 0; word < uses.size(); ++word) {
-    for (const HuffmanTree::Turn turn : tree->Path(word)) node_uses[turn / 2] += uses[word];
+RowLoads TextJob::Loads() const {
+  Options usual = options;
+  usual.alpha.reset();
+  const double step = recipe.first_rate / Recipe(usual).first_rate;
+  RowLoads loads;
+  for (size_t matrix = 0; const std::vector<double>& uses : Uses(corpus.tokens())) {
+    for (const double count : uses) loads[matrix].push_back(static_cast<float>(step * count));
+    ++matrix;
   }
-  node_plan = MergePlan(node_uses, run);
+  return loads;
+}
+
+void TextJob::PlanMerges() {
+  const auto [words, outputs, nodes, ngram_rows] = Uses(work.items);
+  const size_t matrices = (noise && tree ? 3 : 2) + (ngrams ? 1 : 0);
+  const MergePlan::Run run{std::reduce(words.begin(), words.end()), workers,
+                           matrices * model.layout.floats() * sizeof(float)};
+  word_plan = MergePlan(words, run);
+  node_plan = MergePlan(nodes, run);
+  ngram_plan = MergePlan(ngram_rows, run);
 }
 
 std::unique_ptr<Worker> TextJob::MakeWorker(const Routers& routers) {

@@ -19,6 +19,7 @@ class TextJob : public Job {
   void StartBiases() override;
   std::unique_ptr<Worker> MakeWorker(const Routers& routers) override;
   absl::StatusOr<double> Measure(const Corpus& text) override;
+  RowLoads Loads() const override;
 
   const Subsampler subsampler;
   std::optional<NoiseDistribution> noise;
@@ -31,6 +32,8 @@ class TextJob : public Job {
   MergePlan ngram_plan;
 
  private:
+  // Of each row, in a run over so many tokens.
+  std::array<std::vector<double>, Model::kMatrices> Uses(size_t tokens) const;
   void PlanMerges();
 };
 

@@ -33,6 +33,14 @@ TEST_P(DeterministicTest, RepeatsOnAnyCoresAndAcrossStops) {
   EXPECT_GE(TopicPurity(std::move(first)), 0.98);
 }
 
+TEST(Deterministic, ManyWorkersStayStableOnATinyVocabulary) {
+  Options options = PlainOptions();
+  options.deterministic = true;
+  options.threads = 128;
+  EXPECT_EQ(TopicPurity(Get(Train(Get(ReadText(TopicText{2, 5, 20000, 10}.Generate())), options))),
+            1);
+}
+
 INSTANTIATE_TEST_SUITE_P(Every, DeterministicTest, testing::ValuesIn(EveryMethod()), NameOfMethod);
 
 }  // namespace

@@ -107,11 +107,12 @@ TEST(Validate, MeasuresHeldOutTextAndChangesNothing) {
 }
 
 TEST(Shuffle, EachEpochHasEveryChunkOnceInAnOrderOfItsOwn) {
+  EXPECT_THAT((ChunkOrder{{}, 3}.Of(8, 0)), testing::ElementsAre(0, 3, 6, 1, 4, 7, 2, 5));
   for (const size_t chunks : {50, 300001}) {
-    std::vector<size_t> order = ShuffledChunks(chunks, 1, 0);
-    EXPECT_TRUE(order == ShuffledChunks(chunks, 1, 0));
-    EXPECT_FALSE(order == ShuffledChunks(chunks, 1, 1));
-    EXPECT_FALSE(order == ShuffledChunks(chunks, 2, 0));
+    std::vector<size_t> order = (ChunkOrder{1, 7}.Of(chunks, 0));
+    EXPECT_TRUE(order == (ChunkOrder{1, 7}.Of(chunks, 0)));
+    EXPECT_FALSE(order == (ChunkOrder{1, 7}.Of(chunks, 1)));
+    EXPECT_FALSE(order == (ChunkOrder{2, 7}.Of(chunks, 0)));
     std::vector<size_t> all(chunks);
     std::iota(all.begin(), all.end(), 0);
     std::ranges::sort(order);
