@@ -62,7 +62,7 @@ def measure(trainer: Trainer, job: Job, sets: list[Path]) -> Result:
         process = subprocess.Popen(
             trainer.command(job),
             cwd=folder,
-            env=environment | trainer.environment,
+            env={**environment, **trainer.environment},
             stdout=subprocess.DEVNULL,
         )
         threading.Thread(

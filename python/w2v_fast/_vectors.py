@@ -50,7 +50,7 @@ class Vectors:
     @cached_property
     def vectors(self) -> Floats:
         """A row for each key. It is a read-only view, not a copy."""
-        return np.asarray(memoryview(self._space))
+        return np.asarray(memoryview(self._space), np.float32)
 
     @cached_property
     def _words(self) -> list[str]:

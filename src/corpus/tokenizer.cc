@@ -58,7 +58,7 @@ Tokenizer::Tokenizer(Tokenize rule, bool given) : rule_(rule), given_(given) {
   }
 }
 
-Tokenizer::Tokenizer(Tokenizer&&) noexcept = default;
+Tokenizer::Tokenizer(Tokenizer&& other) noexcept = default;
 Tokenizer::~Tokenizer() = default;
 
 std::span<const std::string_view> Tokenizer::Split(std::string_view text) {

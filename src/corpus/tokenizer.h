@@ -21,7 +21,7 @@ class Tokenizer {
  public:
   // With `given`, the text comes from CutSentences.
   Tokenizer(Tokenize rule, bool given);
-  Tokenizer(Tokenizer&&) noexcept;
+  Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();
 
   // The runs between bytes that always end a word. Each LF, and each CR with no LF after it, is a

@@ -163,10 +163,13 @@ absl::Status Session::OpenCheckpoint() {
   if (!checkpoint_.empty() && !SameFile(checkpoint_, resume_))
     return keeper_->UseNamed(checkpoint_);
   if (!resume_.empty() && keeper_->UseResumed(resume_, *earlier_)) return absl::OkStatus();
-  if (vector_file_) {
-    keeper_->UseTemporary((vector_file_->is_stream() ? default_name_ : vector_file_->path()) +
-                          ".ckpt");
-  }
+  if (!vector_file_) return absl::OkStatus();
+  const std::string path =
+      (vector_file_->is_stream() ? default_name_ : vector_file_->path()) + ".ckpt";
+  // Inside a folder that is read, it would change the corpus.
+  const bool apart = CheckPathsDiffer({{{"", path}}}, PathsRead(options_)).ok();
+  keeper_->UseTemporary(
+      apart ? path : fmt::format("{}/{}", ScratchFolder(options_.temp_dir), NameOfCorpus(path)));
   return absl::OkStatus();
 }
 
@@ -219,7 +222,7 @@ absl::Status Session::Train(Trainer& trainer) {
         fmt::format("Output:  {} ({})", vector_file_->path(),
                     classes_ > 0 ? "classes" : Name(export_.FormatFor(vector_file_->path()))));
   }
-  const absl::Status status =
+  absl::Status status =
       trainer.Run({.on_progress = [&](const Progress& progress) { return Report(progress); },
                    .checkpoint_every = keeper_->active() ? checkpoint_every_ : 0,
                    .on_checkpoint = [&](const Checkpoint& now) { keeper_->SavePeriodic(now); }});

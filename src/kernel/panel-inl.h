@@ -41,7 +41,7 @@ inline uint64_t ScorePanel(const Panel& panel, std::span<const float* const> row
         const Vector score = hn::Set(kFloats, scales[row]) * sums[j][v];
         hn::Store(score, kFloats, &scores[row].values[v * kLanes]);
         const auto above = score > hn::Load(kFloats, &panel.thresholds.values[v * kLanes]);
-        hits |= uint64_t{!hn::AllFalse(kFloats, above)} << row;
+        hits |= static_cast<uint64_t>(!hn::AllFalse(kFloats, above)) << row;
       }
     }
   }

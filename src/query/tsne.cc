@@ -22,7 +22,8 @@ struct Attraction {
 Eigen::ArrayXf Chances(const Eigen::ArrayXf& distances, float perplexity) {
   Eigen::ArrayXf chances;
   float log_rate = 0;
-  for (float step = 8; step > 0.01F; step /= 2) {
+  for (int halvings = 0; halvings < 10; ++halvings) {
+    const float step = std::ldexp(8.0F, -halvings);
     chances = (std::exp(log_rate) * (distances.minCoeff() - distances)).max(-40.0F).exp();
     chances /= chances.sum();
     log_rate += -(chances * chances.log()).sum() > std::log(perplexity) ? step : -step;

@@ -51,7 +51,7 @@ class SubwordTest : public testing::TestWithParam<bool> {
     options_.inputs = {folder_.Write("in", TopicText{5, 10, 2000, 10}.Generate())};
   }
 
-  Checkpoint Finish(absl::StatusOr<Trainer> trainer) {
+  static Checkpoint Finish(absl::StatusOr<Trainer> trainer) {
     EXPECT_EQ(Get(trainer).Run({}), absl::OkStatus());
     return trainer->state();
   }
