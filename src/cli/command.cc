@@ -1,5 +1,7 @@
 #include "cli/command.h"
 
+#include <fmt/ranges.h>
+
 #include "base/status.h"
 #include "w2v/formats.h"
 

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <iostream>
 
+#include <fmt/ranges.h>
+
 #include "base/status.h"
 #include "base/unicode.h"
 #include "cli/command.h"

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include <absl/container/flat_hash_set.h>
+#include <fmt/ranges.h>
 
 #include "base/compress.h"
 #include "base/documents.h"

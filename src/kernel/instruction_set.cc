@@ -2,6 +2,8 @@
 
 #include <hwy/targets.h>
 
+#include <fmt/ranges.h>
+
 #include "base/status.h"
 #include "kernel/kernels.h"
 

@@ -5,6 +5,8 @@
 #include <cmath>
 #include <set>
 
+#include <fmt/ranges.h>
+
 #include "base/spelling.h"
 #include "base/status.h"
 #include "base/text.h"
