@@ -41,7 +41,8 @@ absl::Status SystemError(fmt::format_string<Args...> format, Args&&... args) {
   const int error = errno;
   absl::Status status =
       absl::ErrnoToStatus(error, fmt::format(format, std::forward<Args>(args)...));
-  status.SetPayload(kErrnoPayload, absl::Cord(std::to_string(error)));
+  // From a view: Clang and GCC spell the symbol of the constructor for strings differently.
+  status.SetPayload(kErrnoPayload, absl::Cord(absl::string_view(std::to_string(error))));
   return status;
 }
 
