@@ -39,6 +39,7 @@ class SteppedCommand : public cli::Command {
   OptionTable flags() override {
     OptionTable table = TrainingOptions(options_);
     table.push_back({"workers", &workers_, "workers to step", 1, 1024});
+    table.push_back({"turn", &turn_, "tiles in each turn; a longer one runs faster", 1, 1024});
     table.push_back({"output", &output_, "vector file"});
     return table;
   }
@@ -60,7 +61,7 @@ class SteppedCommand : public cli::Command {
   }
 
  private:
-  static uint64_t Step(Job& job) {
+  uint64_t Step(Job& job) const {
     uint64_t moves = 0;
     std::array<std::vector<uint32_t>, Model::kMatrices> last_users;
     std::deque<Traffic> traffic;
@@ -74,12 +75,19 @@ class SteppedCommand : public cli::Command {
       }
       workers.push_back(job.MakeWorker(routers));
     }
-    while (!workers.empty()) std::erase_if(workers, [](auto& worker) { return !worker->Step(); });
+    const auto finishes = [&](auto& worker) {
+      for (int64_t tile = 0; tile < turn_; ++tile) {
+        if (!worker->Step()) return true;
+      }
+      return false;
+    };
+    while (!workers.empty()) std::erase_if(workers, finishes);
     return moves;
   }
 
   Options options_;
   int64_t workers_ = 32;
+  int64_t turn_ = 1;
   std::string output_;
 };
 

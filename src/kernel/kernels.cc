@@ -1,5 +1,7 @@
 #include "kernel/kernels.h"
 
+#include <numbers>
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/kernels.cc"
 #include <hwy/foreach_target.h>
@@ -25,15 +27,21 @@ HWY_INLINE const float* Flat(const GroupValues* values) {
 }
 HWY_INLINE float* Flat(GroupValues* values) { return reinterpret_cast<float*>(values); }
 
-// e^-x, for x held within a bound. That keeps out subnormal numbers, which are slow, and NaN.
+// e^-x, to 3 parts in a million, for x held within a bound. That keeps out subnormal numbers, which
+// are slow, and NaN. A tile waits on this, and hn::Exp's last digits would double the wait.
 HWY_INLINE Vector Decay(Vector x) {
-  const Vector bound = hn::Set(kFloats, 20.0F);
-  return hn::Exp(kFloats, hn::Clamp(hn::Neg(x), hn::Neg(bound), bound));
-}
-
-HWY_INLINE Vector Sigmoid(Vector x) {
-  const Vector one = hn::Set(kFloats, 1.0F);
-  return one / (one + Decay(x));
+  const auto all = [](float value) HWY_ATTR { return hn::Set(kFloats, value); };
+  const Vector power = hn::Clamp(x * all(-std::numbers::log2e_v<float>), all(-29), all(29));
+  // The sum's lowest bits are the rounded power, as a float's exponent holds it.
+  const Vector shift = all(0x1.8p23F + 127);
+  const Vector shifted = power + shift;
+  const auto bits = hn::BitCast(hn::RebindToUnsigned<Floats>(), shifted);
+  const Vector whole = hn::BitCast(kFloats, hn::ShiftLeft<23>(bits));
+  // A polynomial for 2^f, fitted from -1/2 to 1/2.
+  const Vector f = power - (shifted - shift);
+  const Vector high =
+      hn::MulAdd(f * f, all(0.009582873F), hn::MulAdd(f, all(0.05590648F), all(0.240241F)));
+  return whole * hn::MulAdd(f * f, high, hn::MulAdd(f, all(0.6931242F), all(1)));
 }
 
 template <bool kAccumulate>
@@ -42,12 +50,12 @@ void Train(const Tile& tile, size_t size, float rate) {
   float* const cells = Flat(steps.values.data());
   DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
   for (size_t at = 0; at < tile.output_count * kGroup; at += kLanes) {
-    const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
     Vector x = hn::Load(kFloats, cells + at);
     if (kAccumulate) x += hn::Load(kFloats, Flat(tile.offsets.data()) + at);
-    const Vector predicted = Sigmoid(x);
-    const Vector error = hn::NegMulAdd(hn::Abs(w), predicted, hn::Max(w, hn::Zero(kFloats)));
-    hn::Store(hn::Set(kFloats, rate) * error, kFloats, cells + at);
+    // |w| * (y - sigmoid(x)), with the rate already in w.
+    const Vector w = hn::Set(kFloats, rate) * hn::Load(kFloats, Flat(tile.weights.data()) + at);
+    const Vector predicted = hn::Abs(w) / (hn::Set(kFloats, 1.0F) + Decay(x));
+    hn::Store(hn::Max(w, hn::Zero(kFloats)) - predicted, kFloats, cells + at);
   }
   ExchangeRows<true, true, kAccumulate>({.sources = tile.inputs,
                                          .sums = tile.input_steps,
@@ -123,7 +131,7 @@ void AddToEach(const float* step, std::span<float* const> rows, size_t size) {
   }
 }
 
-void Merge(float* shared, float* own, const float* base, size_t size, float damping) {
+void Merge(float* shared, float* own, const float* base, size_t size, MergeRule rule) {
   Vector aa = hn::Zero(kFloats);
   Vector ab = aa;
   Vector bb = aa;
@@ -134,15 +142,15 @@ void Merge(float* shared, float* own, const float* base, size_t size, float damp
     ab = hn::MulAdd(a, b, ab);
     bb = hn::MulAdd(b, b, bb);
   }
-  const float overlap = damping * hn::GetLane(hn::SumOfLanes(kFloats, ab));
+  const float overlap = rule.damping * hn::GetLane(hn::SumOfLanes(kFloats, ab));
   const auto scale = [overlap](Vector squares) HWY_ATTR {
     const float norm = hn::GetLane(hn::SumOfLanes(kFloats, squares));
     // Another worker may change `shared` before it is read again, so a scale that suits a tiny
     // change must do no harm to a large one.
-    return hn::Set(kFloats, norm > 0 ? std::clamp(1 - overlap / (2 * norm), 0.0F, 2.0F) : 1);
+    return norm > 0 ? std::clamp(1 - overlap / (2 * norm), 0.0F, 2.0F) : 1;
   };
-  const Vector a_scale = scale(aa);
-  const Vector b_scale = scale(bb);
+  const Vector a_scale = hn::Set(kFloats, rule.reach * scale(aa));
+  const Vector b_scale = hn::Set(kFloats, 1 + rule.reach * (scale(bb) - 1));
   for (size_t at = 0; at < size; at += kLanes) {
     const Vector start = hn::Load(kFloats, base + at);
     const Vector a = hn::Load(kFloats, own + at) - start;

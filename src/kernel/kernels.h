@@ -60,6 +60,12 @@ struct Panel {
   PanelValues thresholds;
 };
 
+// See Kernels::merge. The default is a plain sum.
+struct MergeRule {
+  float damping = 0;
+  float reach = 1;
+};
+
 struct Kernels {
   int64_t target;  // Highway's.
 
@@ -102,8 +108,9 @@ struct Kernels {
   // many workers diverge. Adasum (Maleki et al., 2020) adds changes that are unrelated and
   // averages those that agree. With c = damping * a.b / 2, the result is
   //   base + (1 - c / a.a) a + (1 - c / b.b) b,
-  // with both factors held between 0 and 2.
-  void (*merge)(float* shared, float* own, const float* base, size_t size, float damping);
+  // with both factors held between 0 and 2. With a `reach` under 1, the result is only that share
+  // of the way there from `shared`.
+  void (*merge)(float* shared, float* own, const float* base, size_t size, MergeRule rule);
 };
 
 constexpr size_t StateFloats(Optimizer optimizer, size_t padded_size) {

@@ -20,12 +20,12 @@ using RowLoads = std::array<std::vector<float>, Model::kMatrices>;
 
 // Leaves the result in both `a` and `b`; see Kernels::merge.
 inline void CombineTwo(const Kernels& kernels, const RowLayout& layout, float* a, float* b,
-                       const float* base, float damping) {
-  kernels.merge(a, b, base, layout.width(), damping);
+                       const float* base, MergeRule rule) {
+  kernels.merge(a, b, base, layout.width(), rule);
   // Adagrad's state is a sum over all workers. Adam's is a recent mean, so any one's will do.
   if (layout.optimizer != Optimizer::kAdagrad) return;
   const size_t state = layout.padded_width();
-  kernels.merge(a + state, b + state, base + state, layout.width(), 0);
+  kernels.merge(a + state, b + state, base + state, layout.width(), {});
 }
 
 // In pairs, then pairs of pairs, so that no copy counts for more than another. The first gets the
@@ -37,7 +37,7 @@ inline void Combine(const Kernels& kernels, const RowLayout& layout, std::span<f
   const float damping = DampingFor(copies.size()) * std::min(1.0F, load / kFullyDampedLoad);
   for (size_t step = 1; step < copies.size(); step *= 2) {
     for (size_t first = 0; first + step < copies.size(); first += 2 * step) {
-      CombineTwo(kernels, layout, copies[first], copies[first + step], base, damping);
+      CombineTwo(kernels, layout, copies[first], copies[first + step], base, {damping});
     }
   }
 }

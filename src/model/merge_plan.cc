@@ -5,15 +5,25 @@
 
 #include "model/combine.h"
 
+// Merging smooths away the jitter that gradient descent leaves in a row, and without that jitter
+// the vectors are worse. So the more workers there are, the longer each trains a copy on its own,
+// and rows too rare for that stay shared.
+
 namespace w2v {
 namespace {
 
-// Between merges, all workers together use a row about this often...
-constexpr double kUsesPerRound = 128;
-// ...but each at least this often, or the copy would save no traffic.
-constexpr double kMinUsesPerMerge = 16;
-// A row too rare to be merged so often in a run would learn too little from the other workers.
-constexpr double kMinMerges = 64;
+// Between merges a worker uses a row at most this often...
+constexpr double kMostUsesPerMerge = 256;
+// ...and at least this often, or once for each worker if that is more.
+constexpr double kFewestUsesPerMerge = 16;
+// A row that is merged less often in a run would learn too little from the other workers.
+constexpr double kFewestMerges = 64;
+// Each change is made without the others of its round. Past so many, damping alone would let their
+// sum overshoot, so each counts for less.
+constexpr float kMostWholeChanges = 16;
+// Among more than two workers, copies of input rows make the vectors worse. Such a row is held for
+// only one tile, so it gets them only if, on average, this many workers would be holding it.
+constexpr double kCrowdedInput = 4;
 
 size_t RowsThatFit(const MergePlan::Run& run) {
   const size_t budget = std::max<size_t>(16, run.workers) << 20;
@@ -22,16 +32,21 @@ size_t RowsThatFit(const MergePlan::Run& run) {
 
 }  // namespace
 
-MergePlan::MergePlan(std::span<const double> uses, const Run& run)
-    : damping_(DampingFor(run.workers)) {
+MergePlan::MergePlan(std::span<const double> uses, Side side, const Run& run)
+    : rule_{DampingFor(run.workers),
+            std::min(1.0F, kMostWholeChanges / static_cast<float>(run.workers))} {
   if (run.workers == 1) return;
-  const double per_worker = 1 / static_cast<double>(run.workers);
-  const double ticks = run.tokens * per_worker / kTokensPerTick;
-  const double uses_per_merge = std::max(kMinUsesPerMerge, kUsesPerRound * per_worker);
+  const auto workers = static_cast<double>(run.workers);
+  const double ticks = run.tokens / workers / kTokensPerTick;
+  double fewest_own_uses = kFewestMerges * std::max(kFewestUsesPerMerge, workers);
+  if (side == Side::kInput && run.workers > 2) {
+    const double crowding_share = kCrowdedInput / kGroup / workers;
+    fewest_own_uses = std::max(fewest_own_uses, crowding_share * run.tokens / workers);
+  }
   for (size_t row = 0; row < std::min(uses.size(), RowsThatFit(run)); ++row) {
-    const double own_uses = uses[row] * per_worker;
-    if (own_uses < kMinMerges * kMinUsesPerMerge) break;
-    const double merges = std::max(kMinMerges, own_uses / uses_per_merge);
+    const double own_uses = uses[row] / workers;
+    if (own_uses < fewest_own_uses) break;
+    const double merges = std::max(kFewestMerges, own_uses / kMostUsesPerMerge);
     const size_t period = std::bit_floor(std::max<size_t>(1, static_cast<size_t>(ticks / merges)));
     if (tiers_.empty() || tiers_.back().period < period) tiers_.push_back({row, row, period});
     tiers_.back().end = row + 1;

@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "model/row_layout.h"
+
 namespace w2v {
 
 // Which rows of a matrix get private copies in each worker, and how often those are merged.
@@ -21,12 +23,11 @@ class MergePlan {
 
   MergePlan() = default;
   // `uses` holds how many of the run's tokens use each row, falling. One worker needs no copies.
-  MergePlan(std::span<const double> uses, const Run& run);
+  MergePlan(std::span<const double> uses, Side side, const Run& run);
 
   // Rows below this one have private copies.
   size_t hot_rows() const { return tiers_.empty() ? 0 : tiers_.back().end; }
-  // For Kernels::merge.
-  float damping() const { return damping_; }
+  MergeRule rule() const { return rule_; }
   // Replaces `due` with the rows to merge at a tick.
   void ListDue(uint64_t tick, std::vector<size_t>& due) const;
 
@@ -39,7 +40,7 @@ class MergePlan {
   };
 
   std::vector<Tier> tiers_;
-  float damping_ = 0;
+  MergeRule rule_;
 };
 
 }  // namespace w2v

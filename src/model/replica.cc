@@ -42,7 +42,7 @@ void Replica::Merge(size_t row) {
   const size_t at = row * copies_.stride();
   if (router_ != nullptr) router_->Route(row, starts_[kShared] + at);
   CombineTwo(kernels_, layout_, starts_[kShared] + at, starts_[kOwn] + at, starts_[kBase] + at,
-             plan_.damping());
+             plan_.rule());
   std::copy_n(starts_[kOwn] + at, MergedFloats(), starts_[kBase] + at);
 }
 

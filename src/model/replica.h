@@ -17,6 +17,8 @@ class RowRouter {
  public:
   virtual ~RowRouter() = default;
   virtual float* Route(size_t row, float* values) = 0;
+  // What Route would read.
+  virtual const float* Peek(size_t /*row*/, const float* values) const { return values; }
 };
 
 // In the order of Model::matrices. Each may be null.
@@ -31,16 +33,17 @@ class Replica {
           RowRouter* router = nullptr);
 
   float* Row(size_t row) const {
-    float* const values = Peek(row);
+    float* const values = Unrouted(row);
     if (router_ == nullptr) [[likely]]
       return values;
     return router_->Route(row, values);
   }
 
   // For prefetching. Unlike Row, it does not count as a use.
-  float* Peek(size_t row) const {
-    // An index, because a branch here could not be predicted.
-    return starts_[row < hot_rows_ ? kOwn : kShared] + row * copies_.stride();
+  const float* Peek(size_t row) const {
+    if (router_ == nullptr) [[likely]]
+      return Unrouted(row);
+    return router_->Peek(row, Unrouted(row));
   }
 
   // Makes the merges that fall due; see MergePlan::kTokensPerTick.
@@ -52,6 +55,10 @@ class Replica {
   // A base is the shared row as it was at the last merge.
   enum Copy : size_t { kShared, kOwn, kBase };
 
+  float* Unrouted(size_t row) const {
+    // An index, because a branch here could not be predicted.
+    return starts_[row < hot_rows_ ? kOwn : kShared] + row * copies_.stride();
+  }
   void Merge(size_t row);
   size_t MergedFloats() const {
     return layout_.optimizer == Optimizer::kAdam ? layout_.padded_width() : layout_.floats();

@@ -28,6 +28,8 @@ class Architecture {
   void UseSubwords(const SubwordRows::Source& source) {
     subwords_.emplace(source, window_.span(), updater_);
   }
+  // The position of a passage's first group; see Window::Start.
+  size_t Start(Passage& passage, Random& random) const { return window_.Start(passage, random); }
   // Call it at the end of a passage or a batch: steps may be held back until then.
   void Flush() {
     if (subwords_) subwords_->CloseAll();

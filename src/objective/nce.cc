@@ -28,7 +28,7 @@ void Nce::StartBatch() {
 void Nce::DrawNext() {
   next_.clear();
   for (next_draws_ = 0; next_.size() < noise_words_; ++next_draws_) {
-    const WordId word = noise_.Draw(random_.Next());
+    const WordId word = noise_.Draw(random_);
     if (!taken_[word]) next_.push_back(word);
     taken_[word] = true;
   }

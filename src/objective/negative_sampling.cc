@@ -22,8 +22,7 @@ constexpr size_t kNoiseLookAhead = 2;
 
 void NegativeSampling::StartChunk(const Random& random) {
   random_ = random;
-  drawn_.clear();
-  next_ = 0;
+  next_ = routed_ = end_ = 0;
 }
 
 void NegativeSampling::Train(Tile& tile, const Targets& targets) {
@@ -41,6 +40,7 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   // Not quite a ceiling, or the rounding errors in `totals` could add a block.
   size_t count = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
   count += -(count + tile.output_count) % kBlockRows;
+
   const float share = negative_ / static_cast<float>(count);
   if (heaviest == 0) {
     tile.output_count = tile.upcoming_count = 0;
@@ -48,10 +48,10 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   }
 
   // Noise words that earlier tiles have just trained would flatter the loss.
-  if (updater_.measuring()) next_ = std::min(next_ + count, drawn_.size());
+  if (updater_.measuring()) next_ = std::min(next_ + count, end_);
   const size_t fresh = std::max<uint32_t>(1, static_cast<uint32_t>(count) / sharing_.life);
   const size_t ahead = count + kNoiseLookAhead * fresh;
-  if (next_ + ahead > drawn_.size()) DrawMore(ahead);
+  DrawAhead(ahead);
   for (routed_ = std::max(routed_, next_); routed_ < next_ + count; ++routed_)
     drawn_rows_[routed_] = outputs_.Row(drawn_[routed_]);
   size_t upcoming = next_ + ahead - fresh;
@@ -84,14 +84,16 @@ inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const 
   tile.output_count = column;
 }
 
-void NegativeSampling::DrawMore(size_t needed) {
-  constexpr size_t kSpare = 128;
-  drawn_.erase(drawn_.begin(), drawn_.begin() + static_cast<ptrdiff_t>(next_));
-  const size_t unused = drawn_.size();
-  drawn_.resize(needed + kSpare);
-  drawn_rows_.resize(drawn_.size());
-  for (size_t k = unused; k < drawn_.size(); ++k) drawn_[k] = noise_.Draw(random_.Next());
-  next_ = routed_ = 0;
+inline void NegativeSampling::DrawAhead(size_t needed) {
+  constexpr size_t kSpare = 256;
+  if (next_ + needed > drawn_.size()) {
+    std::shift_left(drawn_.begin(), drawn_.end(), static_cast<ptrdiff_t>(next_));
+    end_ -= next_;
+    next_ = routed_ = 0;
+    drawn_.resize(std::max(drawn_.size(), needed + kSpare));
+    drawn_rows_.resize(drawn_.size());
+  }
+  while (end_ < next_ + needed) drawn_[end_++] = noise_.Draw(random_);
 }
 
 }  // namespace w2v

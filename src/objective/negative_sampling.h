@@ -41,7 +41,7 @@ class NegativeSampling : public PredictionLoss {
   void TrainSlice(Tile& tile, const Targets& targets);
   void AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,
                 const GroupValues& totals, float share);
-  void DrawMore(size_t needed);
+  void DrawAhead(size_t needed);
 
   const Replica& outputs_;
   const NoiseDistribution& noise_;
@@ -55,6 +55,7 @@ class NegativeSampling : public PredictionLoss {
   std::vector<float*> drawn_rows_;
   size_t next_ = 0;
   size_t routed_ = 0;  // The rows from here on are not looked up yet.
+  size_t end_ = 0;     // Of the words drawn.
   // By word id modulo its size. A word with another stamp is not one of the current targets.
   std::array<uint16_t, 2048> may_be_target_{};
   uint16_t stamp_ = 0;

@@ -6,10 +6,7 @@
 namespace w2v {
 
 float* Updater::Add(Slot& slot, float* row, Side side) {
-  constexpr size_t kPageRows = 256;
-  const size_t page = entries_.size() / kPageRows;
-  if (page == pages_.size()) pages_.push_back(Matrix::Zeros(kPageRows, width()).value());
-  float* const sum = pages_[page][entries_.size() % kPageRows].data();
+  float* const sum = sums_.Grow(entries_.size());
   slot = {row, sum};
   entries_.emplace_back() = {&slot, side};
   if (4 * entries_.size() > slots_.size()) Grow();

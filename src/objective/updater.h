@@ -5,6 +5,7 @@
 #include <limits>
 #include <vector>
 
+#include "base/row_pool.h"
 #include "kernel/kernels.h"
 #include "model/row_layout.h"
 #include "w2v/matrix.h"
@@ -100,7 +101,7 @@ class Updater {
   // A hash table that is emptied through `entries_`. Clearing and refilling a general one for each
   // batch takes a fifth of the run.
   std::vector<Slot> slots_ = std::vector<Slot>(1024);
-  std::vector<Matrix> pages_;  // Of sums. They never move, and are zero between batches.
+  RowPool sums_{width()};  // Zero between batches.
 };
 
 }  // namespace w2v

@@ -1,28 +1,60 @@
 #include "objective/window.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sampling/skips.h"
 
 namespace w2v {
 
-Window::Window(size_t radius, size_t skips)
-    : radius_(radius), skips_(skips), full_(2 * radius + kGroup), clipped_(full_.size()) {
-  for (size_t i = 0; i < kGroup; ++i) {
-    for (size_t distance = 1; distance <= radius; ++distance) {
-      const float chance = static_cast<float>(radius - distance + 1) / static_cast<float>(radius);
-      full_[radius + i - distance][i] = full_[radius + i + distance][i] = chance;
+// The trim is as deep as leaves a pair at every distance, and no weight over 1.
+Window::Window(size_t radius, size_t skips, Edges edges)
+    : radius_(radius),
+      skips_(skips),
+      margin_(edges == kTrimmed && skips == 0 ? radius - std::min(kGroup - 1, radius - 1) : radius),
+      full_(2 * margin_ + kGroup),
+      clipped_(full_.size()) {
+  for (size_t distance = 1; distance <= radius; ++distance) {
+    const size_t pairs = std::min(kGroup, margin_ + kGroup - distance);  // On each side.
+    const float weight =
+        static_cast<float>((radius - distance + 1) * kGroup) / static_cast<float>(radius * pairs);
+    for (size_t i = 0; i < pairs; ++i) {
+      const size_t mirror = kGroup - 1 - i;
+      full_[margin_ + i + distance][i] = full_[margin_ + mirror - distance][mirror] = weight;
     }
   }
 }
 
+size_t Window::Start(Passage& passage, Random& random) const {
+  if (margin_ == radius_ || passage.begin == passage.end) return passage.begin;
+  const size_t lead = random.Below(kGroup);
+  passage.words.insert(passage.words.begin(), lead, 0);
+  passage.lines.insert(passage.lines.begin(), lead, UINT32_MAX);
+  passage.end += lead;
+  return std::exchange(passage.begin, passage.begin + lead);
+}
+
 Band Window::Around(const Passage& passage, size_t position, Random& random) {
+  const size_t end = position + kGroup + margin_;
+  if (skips_ > 0 || position < std::max(passage.begin, margin_) ||
+      position + kGroup > passage.end || end > passage.lines.size() ||
+      passage.lines[position - margin_] != passage.lines[end - 1]) {
+    return Clipped(passage, position, random);
+  }
+  return {end,
+          {&passage.words[position - margin_], full_.size()},
+          full_.data(),
+          static_cast<float>(kGroup * (radius_ + 1))};
+}
+
+Band Window::Clipped(const Passage& passage, size_t position, Random& random) {
   const auto& lines = passage.lines;
-  const size_t last = std::min(position + kGroup, passage.end) - 1;
-  // The places within the radius of `centre` that are on its line.
+  const size_t lowest = position - std::min(position, margin_);
+  const size_t limit = std::min(position + kGroup + margin_, lines.size());
+  // The places in the band that are within the radius of `centre` and on its line.
   const auto reach = [&](size_t centre) {
-    size_t begin = centre - std::min(centre, radius_);
-    size_t end = std::min(centre + radius_ + 1, lines.size());
+    size_t begin = std::max(lowest, centre - std::min(centre, radius_));
+    size_t end = std::min(centre + radius_ + 1, limit);
     if (lines[begin] != lines[centre]) {
       for (begin = centre; lines[begin - 1] == lines[centre];) --begin;
     }
@@ -31,17 +63,14 @@ Band Window::Around(const Passage& passage, size_t position, Random& random) {
     }
     return std::pair(begin, end);
   };
-  const size_t begin = reach(position).first;
-  const size_t end = reach(last).second;
-  Band band{end,
-            {&passage.words[begin], end - begin},
-            full_.data(),
-            static_cast<float>(kGroup * (radius_ + 1))};
-  if (skips_ == 0 && end - begin == full_.size() && lines[position] == lines[last]) return band;
+  const size_t first_centre = std::max(position, passage.begin);
+  const size_t last_centre = std::min(position + kGroup, passage.end) - 1;
+  const size_t begin = reach(first_centre).first;
+  const size_t end = reach(last_centre).second;
 
   std::fill_n(clipped_.begin(), end - begin, GroupValues{});
   float total = 0;
-  for (size_t centre = position; centre <= last; ++centre) {
+  for (size_t centre = first_centre; centre <= last_centre; ++centre) {
     const size_t i = centre - position;
     const auto [first, stop] = reach(centre);
     if (skips_ > 0) {
@@ -49,12 +78,10 @@ Band Window::Around(const Passage& passage, size_t position, Random& random) {
                 [&](size_t at) { total += clipped_[at - begin][i] = 1; });
     } else {
       for (size_t at = first; at < stop; ++at)
-        total += clipped_[at - begin][i] = full_[radius_ + at - position][i];
+        total += clipped_[at - begin][i] = full_[margin_ + at - position][i];
     }
   }
-  band.weights = clipped_.data();
-  band.total_weight = total;
-  return band;
+  return {end, {&passage.words[begin], end - begin}, clipped_.data(), total};
 }
 
 }  // namespace w2v

@@ -14,7 +14,7 @@ namespace w2v {
 struct Band {
   size_t end = 0;  // In the passage.
   std::span<const WordId> words;
-  // weights[j][i] is the chance that word j is in the window of centre i.
+  // On average, weights[j][i] is the chance that word j is in the window of centre i.
   const GroupValues* weights = nullptr;
   float total_weight = 0;
 };
@@ -23,18 +23,29 @@ struct Band {
 // from the whole radius, and the weights are 0 or 1.
 class Window {
  public:
-  Window(size_t radius, size_t skips);
+  // A band's outermost words cost as much as any, yet few centres reach them, and those only
+  // lightly. A trimmed band leaves them out, and gives their weight to the group's other pairs at
+  // the same distance. A centre is as likely to have one place in its group as another, so every
+  // pair keeps its weight on average.
+  enum Edges { kWhole, kTrimmed };
+
+  Window(size_t radius, size_t skips, Edges edges);
 
   // The most words in a band.
   size_t span() const { return full_.size(); }
 
-  // For the centres from `position`. Those past the passage's own words get no weight.
+  // The position of a passage's first group. It may pad the passage's front, to start early.
+  size_t Start(Passage& passage, Random& random) const;
+  // For the centres from `position`. Those outside the passage's own words get no weight.
   // The result is valid until the next call.
   Band Around(const Passage& passage, size_t position, Random& random);
 
  private:
+  Band Clipped(const Passage& passage, size_t position, Random& random);
+
   size_t radius_;
   size_t skips_;
+  size_t margin_;                  // A band's words on each side of the group.
   std::vector<GroupValues> full_;  // For a group in the middle of a long line.
   std::vector<GroupValues> clipped_;
 };

@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "base/random.h"
 #include "w2v/options.h"
 #include "w2v/vocabulary.h"
 
@@ -20,9 +21,16 @@ class NoiseDistribution {
   // How many different words can be drawn in a reasonable time.
   size_t MostDistinct() const;
 
+  // Also fetches the slot of a later draw: training pushes the table out of the cache.
+  WordId Draw(Random& random) const {
+    constexpr uint64_t kLookAhead = 16;
+    __builtin_prefetch(&slots_[static_cast<size_t>(Scaled(random.Peek(kLookAhead)) >> 64)]);
+    return Draw(random.Next());
+  }
+
   // The word for a uniform 64-bit number.
   WordId Draw(uint64_t uniform) const {
-    const __uint128_t scaled = static_cast<__uint128_t>(uniform) * slots_.size();
+    const __uint128_t scaled = Scaled(uniform);
     const auto word = static_cast<WordId>(scaled >> 64);
     const Slot slot = slots_[word];
     // A mask, because compilers turn a conditional into a branch that cannot be predicted.
@@ -36,6 +44,11 @@ class NoiseDistribution {
     uint32_t own_share;  // Out of 2^32.
     WordId other;
   };
+
+  // The high half is a slot, and the low half a place in it.
+  __uint128_t Scaled(uint64_t uniform) const {
+    return static_cast<__uint128_t>(uniform) * slots_.size();
+  }
 
   std::vector<Slot> slots_;
   std::vector<float> log_chances_;

@@ -25,6 +25,8 @@ Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
   for (const double chance : KeepChances(vocabulary, Recipe(options).sample)) {
     keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
   }
+  while (keep_share_.size() > 1 && keep_share_.back() == keep_share_[keep_share_.size() - 2])
+    keep_share_.pop_back();
 }
 
 void Subsampler::Read(int64_t epoch, size_t chunk, Passage& passage) const {

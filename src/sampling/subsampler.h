@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -32,19 +33,23 @@ class Subsampler {
              const std::optional<Chunking>& chunks = {});
 
   // The chance that a token of the word is kept.
-  double KeepChance(WordId word) const { return keep_share_[word] * 0x1p-31; }
+  double KeepChance(WordId word) const { return KeepShare(word) * 0x1p-31; }
 
   void Read(int64_t epoch, size_t chunk, Passage& passage) const;
 
  private:
+  uint32_t KeepShare(WordId word) const {
+    return keep_share_[std::min<size_t>(word, keep_share_.size() - 1)];
+  }
   // `draws` is the epoch's stream.
   bool Keeps(const Random& draws, size_t place) const {
-    return (draws.Peek(place) >> 33) < keep_share_[text_.tokens()[place].word()];
+    return (draws.Peek(place) >> 33) < KeepShare(text_.tokens()[place].word());
   }
 
   const EncodedText& text_;
   Chunking chunks_;
-  std::vector<uint32_t> keep_share_;  // Out of 2^31.
+  // Out of 2^31. The last stands for all later words too, which keeps the table in the cache.
+  std::vector<uint32_t> keep_share_;
   size_t window_;
   uint64_t seed_;
 };

@@ -78,7 +78,10 @@ absl::StatusOr<std::unique_ptr<Job>> MakeLabelJob(const Job::Setup& setup) {
   LabelMatrix labels(std::move(sets), shape.outputs, work.chunks());
   if (labels.ones() == 0)
     return Invalid("no word has a neighbour left to predict; lower -prune-threshold");
-  return std::make_unique<LabelJob>(setup, work, std::move(labels));
+  // More workers than batches would train the same words at once.
+  return std::make_unique<LabelJob>(
+      Job::Setup{corpus, options, std::min(workers, work.chunks()), state}, work,
+      std::move(labels));
 }
 
 }  // namespace w2v

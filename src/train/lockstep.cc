@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/partitioner.h>
 
+#include "base/row_pool.h"
 #include "model/combine.h"
 
 namespace w2v {
@@ -13,54 +15,59 @@ namespace {
 
 struct Copy {
   uint32_t row;
+  bool merged;
   float* values;
 };
 
 // Copies each row of a matrix when a worker first asks for it.
 class RowCopies : public RowRouter {
  public:
-  RowCopies(const Matrix& shared, size_t shards)
-      : floats_(shared.stride()), place_of_row_(shared.rows()), by_shard_(shards) {}
+  RowCopies(Matrix& shared, size_t shards)
+      : shared_(shared), place_of_row_(shared.rows()), pool_(shared.stride()), by_shard_(shards) {}
 
   float* Route(size_t row, float* shared) override {
     uint32_t& place = place_of_row_[row];
-    if (place != 0) return Values(place - 1);
-    if (rows_.size() == pages_.size() * kPageRows)
-      pages_.push_back(Matrix::Zeros(kPageRows, floats_).value());
-    float* const values = Values(rows_.size());
-    rows_.push_back(static_cast<uint32_t>(row));
-    place = rows_.size();
+    if (place != 0) return pool_[place - 1];
+    float* const values = pool_.Grow(used_);
+    place = ++used_;
     // Neighbouring rows share a shard, and so do the cache lines of Shard::last.
     by_shard_[static_cast<uint32_t>(row) / 16 % static_cast<uint32_t>(by_shard_.size())].push_back(
-        {rows_.back(), values});
-    std::copy_n(shared, floats_, values);
+        {static_cast<uint32_t>(row), false, values});
+    std::copy_n(shared, shared_.stride(), values);
     return values;
   }
 
-  void Clear() {
-    for (const uint32_t row : rows_) place_of_row_[row] = 0;
-    rows_.clear();
-    for (std::vector<Copy>& copies : by_shard_) copies.clear();
+  const float* Peek(size_t row, const float* shared) const override {
+    return place_of_row_[row] != 0 ? pool_[place_of_row_[row] - 1] : shared;
   }
 
-  std::span<const Copy> in_shard(size_t shard) const { return by_shard_[shard]; }
+  // Stores the copies that had no other to be merged with, which saves moving them to another
+  // core, and forgets all.
+  void Return() {
+    for (std::vector<Copy>& copies : by_shard_) {
+      for (const auto [row, merged, values] : copies) {
+        if (!merged) std::copy_n(values, shared_.stride(), shared_[row].data());
+        place_of_row_[row] = 0;
+      }
+      copies.clear();
+    }
+    used_ = 0;
+  }
+
+  std::span<Copy> in_shard(size_t shard) { return by_shard_[shard]; }
 
  private:
-  static constexpr size_t kPageRows = 256;
-
-  float* Values(size_t place) { return pages_[place / kPageRows][place % kPageRows].data(); }
-
-  size_t floats_;
+  Matrix& shared_;
   std::vector<uint32_t> place_of_row_;  // From 1; 0 if it has no copy.
-  std::vector<uint32_t> rows_;
-  std::vector<Matrix> pages_;
+  uint32_t used_ = 0;
+  RowPool pool_;
   std::vector<std::vector<Copy>> by_shard_;
 };
 
 struct Member {
   Member(Job& job, size_t shards) {
     Routers routers{};
-    for (size_t index = 0; const Matrix* matrix : job.model.matrices()) {
+    for (size_t index = 0; Matrix * matrix : job.model.matrices()) {
       routers[index++] = &copies.emplace_back(*matrix, shards);
     }
     worker = job.MakeWorker(routers);
@@ -79,37 +86,41 @@ class Shard {
   void Merge(std::span<const std::unique_ptr<Member>> members, size_t index, size_t matrix_index,
              Model& model, std::vector<uint32_t>& last, std::span<const float> loads, float share) {
     links_.clear();
+    contested_.clear();
     for (const auto& member : members) {
-      for (const Copy& copy : member->copies[matrix_index].in_shard(index)) {
-        links_.push_back({copy, last[copy.row]});
-        last[copy.row] = links_.size();
+      for (Copy& copy : member->copies[matrix_index].in_shard(index)) {
+        const uint32_t earlier = std::exchange(last[copy.row], links_.size() + 1);
+        if (earlier != 0 && links_[earlier - 1].earlier == 0) contested_.push_back(copy.row);
+        links_.push_back({&copy, earlier});
       }
     }
-    constexpr size_t kLookAhead = 8;
+    constexpr size_t kLookAhead = 4;
     Matrix& matrix = *model.matrices()[matrix_index];
-    for (size_t link = 0; link < links_.size(); ++link) {
-      const Copy& upcoming = links_[std::min(link + kLookAhead, links_.size() - 1)].copy;
-      PrefetchRow(upcoming.values, matrix.stride());
-      PrefetchRow(matrix[upcoming.row].data(), matrix.stride());
-      const uint32_t row = links_[link].copy.row;
-      if (last[row] != link + 1) continue;
+    for (size_t at = 0; at < contested_.size(); ++at) {
+      const uint32_t upcoming = contested_[std::min(at + kLookAhead, contested_.size() - 1)];
+      PrefetchRow(matrix[upcoming].data(), matrix.stride());
+      for (uint32_t next = last[upcoming]; next != 0; next = links_[next - 1].earlier)
+        PrefetchRow(links_[next - 1].copy->values, matrix.stride());
+      const uint32_t row = contested_[at];
       copies_.clear();
-      for (uint32_t next = std::exchange(last[row], 0); next != 0;
-           next = links_[next - 1].earlier) {
-        copies_.push_back(links_[next - 1].copy.values);
+      for (uint32_t next = last[row]; next != 0; next = links_[next - 1].earlier) {
+        copies_.push_back(links_[next - 1].copy->values);
+        links_[next - 1].copy->merged = true;
       }
       Combine(kernels_, model.layout, copies_, matrix[row].data(), share * loads[row]);
       std::copy_n(copies_.front(), matrix.stride(), matrix[row].data());
     }
+    for (const Link& link : links_) last[link.copy->row] = 0;
   }
 
  private:
   struct Link {
-    Copy copy;
+    Copy* copy;
     uint32_t earlier;  // The same row's last link before this one, from 1.
   };
 
   alignas(64) std::vector<Link> links_;
+  std::vector<uint32_t> contested_;  // Rows with more than one copy.
   std::vector<float*> copies_;
   Kernels kernels_ = BestKernels();
 };
@@ -129,7 +140,7 @@ void WorkInLockstep(Job& job) {
        !(round = job.coordinator.ClaimInEpoch(job.workers)).empty();) {
     const auto train = [&](size_t index) {
       if (!members[index]) members[index] = std::make_unique<Member>(job, shards.size());
-      for (RowCopies& copies : members[index]->copies) copies.Clear();
+
       members[index]->result = members[index]->worker->Train(round[index]);
     };
     const auto merge = [&](size_t shard) {
@@ -138,9 +149,13 @@ void WorkInLockstep(Job& job) {
                             last[matrix], loads[matrix], share);
       }
     };
+    const auto put_back = [&](size_t index) {
+      for (RowCopies& copies : members[index]->copies) copies.Return();
+    };
     // Static, so that a worker stays with the core that has its copies.
     tbb::parallel_for(size_t{0}, round.size(), train, tbb::static_partitioner());
     tbb::parallel_for(size_t{0}, shards.size(), merge, tbb::static_partitioner());
+    tbb::parallel_for(size_t{0}, round.size(), put_back, tbb::static_partitioner());
     for (size_t index = 0; index < round.size(); ++index) {
       job.coordinator.Finish(round[index], members[index]->result);
     }

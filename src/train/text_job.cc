@@ -103,7 +103,7 @@ std::array<std::vector<double>, Model::kMatrices> TextJob::Uses(size_t tokens) c
       for (const uint32_t row : (*ngrams)[word]) ngram_rows[row] += uses;
     }
   }
-  return {words, words, nodes, ngram_rows};
+  return {words, noise ? words : std::vector<double>(), nodes, ngram_rows};
 }
 
 RowLoads TextJob::Loads() const {
@@ -123,9 +123,8 @@ void TextJob::PlanMerges() {
   const size_t matrices = (noise && tree ? 3 : 2) + (ngrams ? 1 : 0);
   const MergePlan::Run run{std::reduce(words.begin(), words.end()), workers,
                            matrices * model.layout.floats() * sizeof(float)};
-  word_plan = MergePlan(words, run);
-  node_plan = MergePlan(nodes, run);
-  ngram_plan = MergePlan(ngram_rows, run);
+  plans = {MergePlan(words, Side::kInput, run), MergePlan(outputs, Side::kOutput, run),
+           MergePlan(nodes, Side::kOutput, run), MergePlan(ngram_rows, Side::kInput, run)};
 }
 
 std::unique_ptr<Worker> TextJob::MakeWorker(const Routers& routers) {

@@ -25,11 +25,10 @@ class TextJob : public Job {
   std::optional<NoiseDistribution> noise;
   size_t noise_words = 0;
   std::optional<HuffmanTree> tree;
-  MergePlan word_plan;
-  MergePlan node_plan;
+
   std::optional<NgramLists> ngrams;
   std::vector<bool> frozen_ngrams;  // Empty if none is.
-  MergePlan ngram_plan;
+  std::array<MergePlan, Model::kMatrices> plans;
 
  private:
   // Of each row, in a run over so many tokens.

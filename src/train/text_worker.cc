@@ -24,17 +24,14 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
     : Worker(pass.coordinator, job.worker_seed()),
       job_(job),
       pass_(pass),
-      inputs_(job.model.inputs, job.model.layout, pass.learns ? job.word_plan : MergePlan(),
-              pass.routers[0]),
-      outputs_(job.model.outputs, job.model.layout,
-               pass.learns && job.noise ? job.word_plan : MergePlan(), pass.routers[1]),
-      nodes_(job.model.nodes, job.model.layout, pass.learns ? job.node_plan : MergePlan(),
-             pass.routers[2]),
-      ngrams_(job.model.ngrams, job.model.layout, pass.learns ? job.ngram_plan : MergePlan(),
-              pass.routers[3]),
+      inputs_(View(0)),
+      outputs_(View(1)),
+      nodes_(View(2)),
+      ngrams_(View(3)),
       updater_(job.model.layout, pass.learns && job.recipe.batched) {
   if (!pass.learns) updater_.StopLearning();
-  Window window(job.options.window, job.options.num_skips);
+  Window window(job.options.window, job.options.num_skips,
+                job.options.cbow ? Window::kWhole : Window::kTrimmed);
   if (job.options.cbow) {
     architecture_ = std::make_unique<Cbow>(inputs_, std::move(window), updater_, job.frozen());
   } else {
@@ -55,9 +52,15 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
   }
 }
 
+Replica TextWorker::View(size_t matrix) const {
+  return {*job_.model.matrices()[matrix], job_.model.layout,
+          pass_.learns ? job_.plans[matrix] : MergePlan(), pass_.routers[matrix]};
+}
+
 void TextWorker::Begin(const Assignment& assignment) {
   pass_.text.Read(assignment.epoch, assignment.chunk, passage_);
-  position_ = passage_.begin;
+  position_ = architecture_->Start(passage_, random_);
+  groups_in_chunk_ = 0;
   steps_per_group_ =
       job_.recipe.batched || !pass_.learns ? 1 : StepsPerGroup(assignment.rate, job_.options.cbow);
   updater_.set_rate(assignment.rate / static_cast<float>(steps_per_group_));
@@ -73,7 +76,8 @@ bool TextWorker::Advance() {
     batch_pairs_ = 0;
   }
   TrainGroup();
-  result_.trained_items += std::min(kGroup, passage_.end - position_);
+  result_.trained_items +=
+      std::min(position_ + kGroup, passage_.end) - std::max(position_, passage_.begin);
   position_ += kGroup;
   if (batch_pairs_ >= static_cast<float>(job_.recipe.batch_size) || position_ >= passage_.end) {
     if (job_.recipe.batched || position_ >= passage_.end) architecture_->Flush();
@@ -88,8 +92,7 @@ bool TextWorker::Advance() {
 }
 
 void TextWorker::TrainGroup() {
-  const bool measured =
-      !pass_.learns || (position_ - passage_.begin) / kGroup % kGroupsPerMeasurement == 0;
+  const bool measured = !pass_.learns || groups_in_chunk_++ % kGroupsPerMeasurement == 0;
   updater_.set_measured(measured ? &result_.loss.loss : nullptr);
   float pairs = 0;
   for (int step = 0; step < steps_per_group_; ++step) {

@@ -29,6 +29,8 @@ class TextWorker : public Worker {
   void Begin(const Assignment& assignment) override;
   bool Advance() override;
   void End() override;
+  // In the order of Model::matrices.
+  Replica View(size_t matrix) const;
   void TrainGroup();
 
   const TextJob& job_;
@@ -44,6 +46,7 @@ class TextWorker : public Worker {
   Passage passage_;
   size_t position_ = 0;
   int steps_per_group_ = 1;
+  size_t groups_in_chunk_ = 0;
   size_t groups_ = 0;  // In the whole run.
   bool batch_open_ = false;
   float batch_pairs_ = 0;

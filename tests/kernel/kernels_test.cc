@@ -105,7 +105,7 @@ class KernelsTest : public testing::TestWithParam<std::string> {
   }
 
   std::vector<float> Merged(const std::vector<float>& own, const std::vector<float>& shared,
-                            float damping) const {
+                            float damping, float reach = 1) const {
     const size_t size = own.size();
     Random random(1);
     Matrix rows = RandomMatrix(3, size, random, 1);
@@ -114,7 +114,7 @@ class KernelsTest : public testing::TestWithParam<std::string> {
       rows[1][k] = rows[2][k] + own[k];
     }
     const std::vector<float> base(rows[2].begin(), rows[2].end());
-    kernels_.merge(rows[0].data(), rows[1].data(), rows[2].data(), size, damping);
+    kernels_.merge(rows[0].data(), rows[1].data(), rows[2].data(), size, {damping, reach});
     EXPECT_TRUE(std::ranges::equal(rows[0], rows[1]));
     std::vector<float> change(rows[0].begin(), rows[0].end());
     AddScaled(-1, base.data(), change.data(), size);
@@ -315,6 +315,8 @@ TEST_P(KernelsTest, MergeAddsUnrelatedChangesAndAveragesEqualOnes) {
   const std::vector<float> ones(37, 1);
   EXPECT_THAT(Merged(ones, ones, 1), near(ones));
   EXPECT_THAT(Merged(ones, ones, 0.5), near(std::vector<float>(37, 1.5)));
+  EXPECT_THAT(Merged({1, 0, 0}, {0, 0, 2}, 1, 0.25), near({0.25, 0, 2}));
+  EXPECT_THAT(Merged(ones, ones, 0.5, 0.25), near(std::vector<float>(37, 1.125)));
 }
 
 TEST_P(KernelsTest, MergesThatRaceStayBounded) {
@@ -328,7 +330,7 @@ TEST_P(KernelsTest, MergesThatRaceStayBounded) {
       // Changes of very different lengths, on a row that is pulled back to zero.
       const float length = random.Below(2) == 0 ? 1 : 1e-6F;
       for (float& value : rows[0]) value += length * (random.Unit() - 0.5F - 0.1F * value);
-      kernels_.merge(shared[0].data(), rows[0].data(), rows[1].data(), kSize, 0.5);
+      kernels_.merge(shared[0].data(), rows[0].data(), rows[1].data(), kSize, {0.5});
       std::ranges::copy(rows[0], rows[1].begin());
       largest = std::max(largest, std::abs(rows[0][0]));
     }

@@ -14,8 +14,9 @@ std::vector<double> ZipfUses(size_t words) {
   return uses;
 }
 
-MergePlan Plan(const std::vector<double>& uses, size_t workers, size_t size) {
-  return {uses, {std::reduce(uses.begin(), uses.end()), workers, 2 * size * sizeof(float)}};
+MergePlan Plan(const std::vector<double>& uses, size_t workers, size_t size,
+               Side side = Side::kOutput) {
+  return {uses, side, {std::reduce(uses.begin(), uses.end()), workers, 2 * size * sizeof(float)}};
 }
 
 TEST(MergePlan, OneWorkerNeedsNoCopies) { EXPECT_EQ(Plan(ZipfUses(1000), 1, 100).hot_rows(), 0); }
@@ -31,7 +32,23 @@ TEST(MergePlan, MergesEveryHotWordOftenAndFrequentOnesMost) {
   }
   EXPECT_TRUE(std::ranges::is_sorted(merges, std::greater<>()));
   EXPECT_GE(merges.back(), 64);
-  EXPECT_GT(merges.front(), 50 * merges.back());
+  EXPECT_GT(merges.front(), 10 * merges.back());
+}
+
+TEST(MergePlan, ManyWorkersCopyFewerRowsAndCountForLess) {
+  const std::vector<double> uses = ZipfUses(5000);
+  // A row needs 64 merges, with 16 uses by each worker before each, or 1 for each worker.
+  EXPECT_EQ(Plan(uses, 16, 100).hot_rows(), 1000000 / (16 * 64 * 16));
+  EXPECT_EQ(Plan(uses, 64, 100).hot_rows(), 1000000 / (64 * 64 * 64));
+  EXPECT_EQ(Plan(uses, 16, 100).rule().reach, 1);
+  EXPECT_EQ(Plan(uses, 64, 100).rule().reach, 0.25);
+}
+
+TEST(MergePlan, InputRowsAreCopiedOnlyByTwoWorkersOrWhenCrowded) {
+  const std::vector<double> uses = ZipfUses(5000);  // The first word is 11% of the text.
+  EXPECT_EQ(Plan(uses, 2, 100, Side::kInput).hot_rows(), Plan(uses, 2, 100).hot_rows());
+  EXPECT_EQ(Plan(uses, 4, 100, Side::kInput).hot_rows(), 0);
+  EXPECT_EQ(Plan(uses, 32, 100, Side::kInput).hot_rows(), 3);
 }
 
 TEST(MergePlan, CopiesStayWithinTheirMemory) {
@@ -56,7 +73,7 @@ TEST(Replica, HotRowsArePrivateUntilMergedAndOthersAreShared) {
   first.Row(0)[0] = 1;
   second.Row(0)[1] = 2;
   EXPECT_EQ(shared[0][0], 0);
-  for (int tick = 0; tick < 2; ++tick) first.Tick();
+  for (int tick = 0; tick < 5; ++tick) first.Tick();
   EXPECT_EQ(shared[0][0], 1);
   second.MergeAll();
   EXPECT_THAT(Flatten(shared), testing::ElementsAre(1, 2, 7, 0, 0, 0));

@@ -89,7 +89,7 @@ class TensorFlowTest : public testing::Test {
     const Replica outputs(model.outputs, model.layout);
     const NoiseDistribution noise(std::vector<WordCount>(kWords), Noise::kLogUniform, 0);
     Updater updater(model.layout, true);
-    SkipGram architecture(inputs, Window(1, 2), updater);
+    SkipGram architecture(inputs, Window(1, 2, Window::kWhole), updater);
     auto nce = std::make_unique<Nce>(outputs, noise, noise_words_.size(), updater);
     nce->UseNoise(noise_words_, draws_);
     Losses losses;

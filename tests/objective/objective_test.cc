@@ -160,17 +160,21 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
     Updater updater(model.layout, is_.batched);
     updater.set_rate(kRate);
     const Losses losses = MakeLosses(outputs, updater);
-    SkipGram skip_gram(inputs, Window(is_.window, is_.skips), updater);
-    Cbow cbow(inputs, Window(is_.window, is_.skips), updater);
+    SkipGram skip_gram(
+        inputs, Window(is_.window, is_.skips, rounds > 1 ? Window::kTrimmed : Window::kWhole),
+        updater);
+    Cbow cbow(inputs, Window(is_.window, is_.skips, Window::kWhole), updater);
     Architecture& architecture = is_.cbow ? static_cast<Architecture&>(cbow) : skip_gram;
 
     std::vector<double> mean(2 * is_.words * width);
     for (int round = 0; round < rounds; ++round) {
       losses[0]->StartChunk(Random(round));
       updater.set_measured(round % 4 == 0 ? &measured.loss : nullptr);
-      for (size_t position = passage_.begin; position < passage_.end; position += kGroup) {
+      Passage passage = passage_;
+      for (size_t position = architecture.Start(passage, random_); position < passage.end;
+           position += kGroup) {
         losses[0]->StartBatch();
-        const float pairs = architecture.Train(passage_, position, random_, losses);
+        const float pairs = architecture.Train(passage, position, random_, losses);
         if (updater.measuring()) measured.weight += pairs;
         updater.EndBatch(1);
       }
