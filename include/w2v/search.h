@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -43,6 +44,8 @@ class WordSpace {
   float Similarity(WordId a, WordId b) const;
   // The weighted sum, over the sum of the weights' sizes. `unit` scales words to length 1 first.
   absl::StatusOr<std::vector<float>> Mean(std::span<const Term> terms, bool unit) const;
+  // The mean of the terms' unit vectors, scaled to length 1.
+  absl::StatusOr<std::vector<float>> Direction(std::span<const Term> terms) const;
   // The place of the word that is furthest from the mean of all.
   absl::StatusOr<size_t> OddOneOut(std::span<const std::string> words) const;
 
@@ -51,7 +54,8 @@ class WordSpace {
   // What is to `c` as `b` is to `a`.
   absl::StatusOr<std::vector<Neighbour>> Analogy(std::string_view a, std::string_view b,
                                                  std::string_view c, size_t count) const;
-  // By the cosine to the mean of the terms.
+  // By the cosine to the mean of the terms. After a few calls on a large vocabulary, it keeps a
+  // rough copy of the vectors, a quarter of their size, with which the same results come sooner.
   absl::StatusOr<std::vector<Neighbour>> MostSimilar(std::span<const Term> terms, size_t count,
                                                      size_t words = 0) const;
   // By Levy and Goldberg's 3CosMul, which takes only the signs of the weights.
@@ -65,13 +69,19 @@ class WordSpace {
                                               size_t words = 0) const;
 
  private:
+  struct LazySketch;
+
   absl::StatusOr<std::vector<float>> VectorOf(const Term& term, bool unit) const;
-  std::vector<Neighbour> Best(std::span<float> scores, std::span<const Term> terms,
-                              size_t count) const;
+  // For one query of length 1.
+  std::vector<Neighbour> NearestTo(std::span<const float> query, size_t count, size_t words) const;
+  // Cuts a ranking to `count`, without the terms' own words.
+  std::vector<Neighbour> Without(std::span<const Term> terms, std::vector<Neighbour> ranking,
+                                 size_t count) const;
 
   Embeddings embeddings_;
   std::vector<float> inverse_lengths_;
   int threads_;
+  std::shared_ptr<LazySketch> sketch_;
 };
 
 // A zero vector stays zero.

@@ -194,8 +194,7 @@ void BindVectors(py::module_& module) {
       .def("most_similar", MostSimilar)
       .def("cosines",
            [](Space& space, const Terms& terms, size_t words) {
-             std::vector<float> query = Check(space.search().Mean(AsTerms(terms), true));
-             ScaleToUnit(query);
+             const std::vector<float> query = Check(space.search().Direction(AsTerms(terms)));
              return AsBytes(space.search().Cosines(query, words));
            })
       .def("odd_one_out",

@@ -123,7 +123,7 @@ absl::StatusOr<Checkpoint> Read(BinaryReader in) {
   for (const Matrix* matrix : model.matrices()) {
     if (matrix->FirstNonFiniteRow()) return Invalid("it holds NaN or an infinity");
   }
-  Checkpoint checkpoint({.options = StoredSettings(TrainingOptions(options)),
+  Checkpoint checkpoint({.options = StoredOptions(options),
                          .vocabulary = vocabulary,
                          .buckets = std::move(buckets),
                          .place = {.fraction = 1},

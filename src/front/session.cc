@@ -116,6 +116,24 @@ bool Session::only_counts() const {
          resume_.empty();
 }
 
+absl::Status Session::CheckPaths(const std::string& output) const {
+  const std::vector<NamedPath> results = {
+      {"-output", output}, {"-save-vocab", save_vocab_}, {"-save-phrases", save_phrases_}};
+  std::vector<NamedPath> read = PathsRead(options_);
+  std::vector<NamedPath> written = results;
+  written.push_back({"the output's word list", WordListOf(output, export_.FormatFor(output))});
+  written.push_back({"-log-dir", log_dir_});
+  if (checkpoint_.empty() || SameFile(checkpoint_, resume_)) {
+    written.push_back({"-resume", resume_ == "-" ? "" : resume_});
+  } else {
+    written.push_back({"-checkpoint", checkpoint_});
+    read.push_back({"-resume", resume_});
+  }
+  W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
+  // A checkpoint may be replaced by the next one, but not by less.
+  return CheckPathsDiffer(results, {{{"-init", init_}}});
+}
+
 absl::Status Session::OpenOutputs() {
   export_.subwords = Recipe(options_).ngrams.has_value();
   if (default_name_.empty()) {
@@ -128,21 +146,7 @@ absl::Status Session::OpenOutputs() {
         OutputFile::OpenFresh(default_name_ +
                               (classes_ > 0 ? ".classes" : ExtensionOf(export_.FormatFor("")))));
   }
-  std::vector<NamedPath> read = PathsRead(options_);
-  const std::string output = unnamed ? vector_file_->path() : output_;
-  std::vector<NamedPath> written = {
-      {"-output", output},
-      {"-save-vocab", save_vocab_},
-      {"-save-phrases", save_phrases_},
-      {"the output's word list", WordListOf(output, export_.FormatFor(output))},
-      {"-log-dir", log_dir_}};
-  const bool replaces_resumed = checkpoint_.empty() || SameFile(checkpoint_, resume_);
-  written.push_back(replaces_resumed ? NamedPath{"-resume", resume_ == "-" ? "" : resume_}
-                                     : NamedPath{"-checkpoint", checkpoint_});
-  if (!replaces_resumed) read.push_back({"-resume", resume_});
-  W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
-  // A checkpoint may be replaced by the next one, but not by less.
-  W2V_RETURN_IF_ERROR(CheckPathsDiffer(std::span(written).first(3), {{{"-init", init_}}}));
+  W2V_RETURN_IF_ERROR(CheckPaths(unnamed ? vector_file_->path() : output_));
   if (!options_.validate.empty()) W2V_RETURN_IF_ERROR(ListFiles({&options_.validate, 1}).status());
 
   if (!save_phrases_.empty() && options_.phrases == 0)

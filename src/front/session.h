@@ -57,6 +57,8 @@ class Session {
   absl::Status ConfigureResumed(const Settings& given);
   bool leads() const { return front_.team() == nullptr || front_.team()->rank() == 0; }
   bool only_counts() const;
+  // That no file would be written twice, or over one that is read.
+  absl::Status CheckPaths(const std::string& output) const;
   absl::Status OpenOutputs();
   absl::Status OpenCheckpoint();
   absl::StatusOr<Corpus> ReadCorpus();

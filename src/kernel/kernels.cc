@@ -163,7 +163,7 @@ void Merge(float* shared, float* own, const float* base, size_t size, MergeRule 
 }  // namespace
 
 Kernels TargetKernels() {
-  return {HWY_TARGET, Train<false>, Accumulate, TileLoss,  Dots,     ScorePanel,
+  return {HWY_TARGET, Train<false>, Accumulate, TileLoss,  Dots,     ScorePanel, ByteDots,
           Gather,     Scatter,      Mean,       AddToEach, Optimize, Merge};
 }
 

@@ -60,6 +60,13 @@ struct Panel {
   PanelValues thresholds;
 };
 
+// One number from each of several rows.
+struct alignas(64) ByteColumn {
+  static constexpr size_t kRows = 64;
+
+  std::array<int8_t, kRows> values{};
+};
+
 // See Kernels::merge. The default is a plain sum.
 struct MergeRule {
   float damping = 0;
@@ -83,6 +90,8 @@ struct Kernels {
   // of the result says whether any of those is above its query's threshold.
   uint64_t (*score_panel)(const Panel& panel, std::span<const float* const> rows,
                           const float* scales, PanelValues* scores);
+  // dots[j] = the sum over k of query[k] * columns[k].values[j]
+  void (*byte_dots)(const ByteColumn* columns, std::span<const float> query, float* dots);
   // group[i] += the sum over j of weights[j][i] * rows[j]
   void (*gather)(const GroupRows& group, std::span<float* const> rows, size_t size,
                  const GroupValues* weights);

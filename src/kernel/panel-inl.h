@@ -48,6 +48,27 @@ inline uint64_t ScorePanel(const Panel& panel, std::span<const float* const> row
   return hits;
 }
 
+inline void ByteDots(const ByteColumn* columns, std::span<const float> query, float* dots) {
+  constexpr size_t kVectors = std::min<size_t>(8, ByteColumn::kRows / kLanes);
+  constexpr size_t kColumnsAhead = 32;
+  const hn::Rebind<int8_t, Floats> bytes;
+  const hn::RebindToSigned<Floats> integers;
+  for (size_t first = 0; first < ByteColumn::kRows; first += kVectors * kLanes) {
+    Vector sums[kVectors];
+    W2V_UNROLL for (Vector& sum : sums) sum = hn::Zero(kFloats);
+    for (size_t k = 0; k < query.size(); ++k) {
+      __builtin_prefetch(columns + k + kColumnsAhead);
+      W2V_UNROLL for (size_t v = 0; v < kVectors; ++v) {
+        const auto values =
+            hn::PromoteTo(integers, hn::Load(bytes, &columns[k].values[first + v * kLanes]));
+        sums[v] = hn::MulAdd(hn::Set(kFloats, query[k]), hn::ConvertTo(kFloats, values), sums[v]);
+      }
+    }
+    W2V_UNROLL for (size_t v = 0; v < kVectors; ++v)
+        hn::StoreU(sums[v], kFloats, dots + first + v * kLanes);
+  }
+}
+
 }  // namespace w2v::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

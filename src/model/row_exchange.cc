@@ -4,6 +4,11 @@
 #include <bit>
 #include <cstring>
 
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_for_each.h>
+
+#include "base/binary.h"
+
 namespace w2v {
 namespace {
 
@@ -16,9 +21,7 @@ constexpr size_t kMostFloats = size_t{1} << 24;
 uint64_t KeyOf(size_t matrix, size_t row) { return uint64_t{matrix} << 32 | row; }
 
 uint64_t KeyAt(const char* record) {
-  uint64_t key = 0;
-  std::memcpy(&key, record, sizeof key);
-  return key;
+  return BinaryReader({record, sizeof(uint64_t)}).Read<uint64_t>();
 }
 
 size_t MostRows(Model& model) { return std::max({model.inputs.rows(), model.ngrams.rows()}); }
@@ -30,7 +33,7 @@ RowExchange::RowExchange(Model& model, RowLoads loads, Team& team)
       loads_(std::move(loads)),
       team_(team),
       parts_(model.layout.Parts()),
-      copies_(Matrix::Zeros(team.size(), model.layout.floats()).value()),
+
       outgoing_(team.size()) {
   for (const auto [begin, end] : parts_) record_bytes_ += (end - begin) * sizeof(float);
   for (size_t index = 0; const Matrix* matrix : model.matrices()) {
@@ -77,59 +80,89 @@ void RowExchange::ExchangeAll() {
 }
 
 void RowExchange::Exchange(std::span<const Chunking::Range> ranges) {
-  for (std::string& bytes : outgoing_) bytes.clear();
-  const auto matrices = model_.matrices();
-  for (size_t index = 0; index < matrices.size(); ++index) {
-    for (const auto [begin, end] : ranges) {
-      for (size_t row = begin; row < std::min(end, matrices[index]->rows()); ++row) {
-        std::atomic<bool>& used = marks_[index].used[row];
-        if (!used.load(std::memory_order_relaxed)) continue;
-        used.store(false, std::memory_order_relaxed);
-        Append(KeyOf(index, row), (*matrices[index])[row].data(), outgoing_[row % team_.size()]);
-      }
-    }
-  }
+  const std::vector<std::vector<uint64_t>> keys = TakeUsed(ranges);
+  tbb::parallel_for(size_t{0}, keys.size(), [&](size_t owner) {
+    outgoing_[owner].resize(keys[owner].size() * record_bytes_);
+    tbb::parallel_for(size_t{0}, keys[owner].size(), [&](size_t index) {
+      const uint64_t key = keys[owner][index];
+      Pack(key, RowOf(key), &outgoing_[owner][index * record_bytes_]);
+    });
+  });
   team_.Exchange(std::vector<std::string_view>(outgoing_.begin(), outgoing_.end()), incoming_);
   CombineOwnRows();
   team_.Share(combined_, incoming_);
-  for (const std::string& records : incoming_) {
-    for (size_t at = 0; at < records.size(); at += record_bytes_) {
-      const uint64_t key = KeyAt(&records[at]);
-      Unpack(&records[at], (*matrices[key >> 32])[static_cast<uint32_t>(key)].data());
+  tbb::parallel_for_each(incoming_, [&](const std::string& records) {
+    tbb::parallel_for(size_t{0}, records.size(), record_bytes_,
+                      [&](size_t at) { Unpack(&records[at], RowOf(KeyAt(&records[at]))); });
+  });
+}
+
+std::vector<std::vector<uint64_t>> RowExchange::TakeUsed(std::span<const Chunking::Range> ranges) {
+  std::vector<std::vector<uint64_t>> keys(team_.size());
+  for (size_t matrix = 0; matrix < marks_.size(); ++matrix) {
+    std::vector<std::atomic<bool>>& used = marks_[matrix].used;
+    for (const auto [begin, end] : ranges) {
+      for (size_t row = begin; row < std::min(end, used.size()); ++row) {
+        if (!used[row].load(std::memory_order_relaxed)) continue;
+        used[row].store(false, std::memory_order_relaxed);
+        keys[row % keys.size()].push_back(KeyOf(matrix, row));
+      }
     }
   }
+  return keys;
 }
 
 // Each rank's records are in the order of their keys.
 void RowExchange::CombineOwnRows() {
-  const Kernels kernels = BestKernels();
   std::vector<std::string_view> rests(incoming_.begin(), incoming_.end());
   const auto next_key = [](std::string_view rest) {
     return rest.empty() ? UINT64_MAX : KeyAt(rest.data());
   };
-  std::vector<float*> copies;
-  combined_.clear();
+  std::vector<const char*> records;  // By key, then by rank.
+  std::vector<size_t> starts = {0};
   for (uint64_t key = 0; (key = next_key(std::ranges::min(rests, {}, next_key))) != UINT64_MAX;) {
-    copies.clear();
     for (std::string_view& rest : rests) {
       if (next_key(rest) != key) continue;
-      Unpack(rest.data(), copies.emplace_back(copies_[copies.size()].data()));
+      records.push_back(rest.data());
       rest.remove_prefix(record_bytes_);
     }
-    const auto row = static_cast<uint32_t>(key);
-    const std::span<float> base = bases_[key >> 32][row / team_.size()];
-    const float share =
-        static_cast<float>(PeriodOf(row)) / static_cast<float>(RoundsInRun(team_.size()));
-    Combine(kernels, model_.layout, copies, base.data(), share * loads_[key >> 32][row]);
-    std::ranges::copy(copies_[0], base.begin());
-    Append(key, base.data(), combined_);
+    starts.push_back(records.size());
   }
+  const tbb::blocked_range<size_t> all(0, starts.size() - 1, 64);
+  combined_.resize(all.size() * record_bytes_);
+  tbb::parallel_for(all, [&](const tbb::blocked_range<size_t>& range) {
+    Matrix room = Matrix::Zeros(team_.size(), model_.layout.floats()).value();
+    std::vector<float*> copies;
+    for (size_t index = range.begin(); index < range.end(); ++index) {
+      copies.clear();
+      for (size_t next = starts[index]; next < starts[index + 1]; ++next)
+        Unpack(records[next], copies.emplace_back(room[copies.size()].data()));
+      const uint64_t key = KeyAt(records[starts[index]]);
+      Pack(key, CombineRow(key, copies), &combined_[index * record_bytes_]);
+    }
+  });
 }
 
-void RowExchange::Append(uint64_t key, const float* row, std::string& bytes) const {
-  bytes.append(reinterpret_cast<const char*>(&key), sizeof key);
+const float* RowExchange::CombineRow(uint64_t key, std::span<float* const> copies) {
+  const auto row = static_cast<uint32_t>(key);
+  const std::span<float> base = bases_[key >> 32][row / team_.size()];
+  const float share =
+      static_cast<float>(PeriodOf(row)) / static_cast<float>(RoundsInRun(team_.size()));
+  Combine(kernels_, model_.layout, copies, base.data(), share * loads_[key >> 32][row]);
+  std::copy_n(copies.front(), base.size(), base.data());
+  return base.data();
+}
+
+float* RowExchange::RowOf(uint64_t key) const {
+  return (*model_.matrices()[key >> 32])[static_cast<uint32_t>(key)].data();
+}
+
+void RowExchange::Pack(uint64_t key, const float* row, char* record) const {
+  std::memcpy(record, &key, sizeof key);
+  record += sizeof key;
   for (const auto [begin, end] : parts_) {
-    bytes.append(reinterpret_cast<const char*>(row + begin), (end - begin) * sizeof(float));
+    std::memcpy(record, row + begin, (end - begin) * sizeof(float));
+    record += (end - begin) * sizeof(float);
   }
 }
 

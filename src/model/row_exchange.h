@@ -44,9 +44,15 @@ class RowExchange {
   void Exchange(std::span<const Chunking::Range> ranges);
   // The rounds between two exchanges of a row.
   size_t PeriodOf(size_t row) const;
+  // By owner, the keys of the rows that were used since they were last taken. A key gives the
+  // matrix and the row.
+  std::vector<std::vector<uint64_t>> TakeUsed(std::span<const Chunking::Range> ranges);
+  float* RowOf(uint64_t key) const;
   void CombineOwnRows();
-  // A record is a key, which gives the matrix and the row, and then the row without its padding.
-  void Append(uint64_t key, const float* row, std::string& bytes) const;
+  // Returns the row's new base.
+  const float* CombineRow(uint64_t key, std::span<float* const> copies);
+  // A record is a key, and then the row without its padding.
+  void Pack(uint64_t key, const float* row, char* record) const;
   void Unpack(const char* record, float* row) const;
 
   Model& model_;
@@ -56,7 +62,7 @@ class RowExchange {
   size_t record_bytes_ = sizeof(uint64_t);
   std::array<Marks, Model::kMatrices> marks_;
   std::array<Matrix, Model::kMatrices> bases_;  // This rank's own rows, as they were last sent.
-  Matrix copies_;
+  Kernels kernels_ = BestKernels();
 
   std::vector<std::string> outgoing_;
   std::vector<std::string> incoming_;

@@ -55,7 +55,7 @@ absl::StatusOr<Checkpoint> Checkpoint::FromVectors(const Embeddings& embeddings)
   for (size_t word = 0; const size_t row : rows) {
     std::ranges::copy(embeddings.vectors[row], model.inputs[word++].begin());
   }
-  return Checkpoint({.options = StoredSettings(TrainingOptions(options)),
+  return Checkpoint({.options = StoredOptions(options),
                      .vocabulary = Vocabulary(std::move(words)),
                      .place = {.fraction = 1},
                      .model = std::move(model)});

@@ -5,10 +5,9 @@
 namespace w2v {
 namespace {
 
-// A row takes a tile's whole step at once, so these bound the weight that one step can carry.
-constexpr size_t kMaxTargets = 16;
-constexpr size_t kMaxNoise = 16;
-static_assert(kMaxTargets + kMaxNoise <= Tile::kMaxOutputs);
+// A row takes a tile's whole step at once, so this bounds the weight that one step can carry.
+constexpr size_t kMaxColumns = 24;
+static_assert(kMaxColumns <= Tile::kMaxOutputs);
 
 // Light inputs still need this many noise words, since four share them.
 constexpr float kMinNoisePerNegative = 2;
@@ -26,8 +25,8 @@ void NegativeSampling::StartChunk(const Random& random) {
 }
 
 void NegativeSampling::Train(Tile& tile, const Targets& targets) {
-  for (size_t first = 0; first < targets.words.size(); first += kMaxTargets) {
-    TrainSlice(tile, targets.Slice(first, kMaxTargets));
+  for (size_t first = 0; first < targets.words.size(); first += Tile::kMaxOutputs) {
+    TrainSlice(tile, targets.Slice(first, Tile::kMaxOutputs));
   }
 }
 
@@ -36,16 +35,14 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   ++stamp_;
   for (const WordId word : targets.words) may_be_target_[word % may_be_target_.size()] = stamp_;
   const float heaviest = std::ranges::max(totals);
-  const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / sharing_.most_weight);
-  // Not quite a ceiling, or the rounding errors in `totals` could add a block.
-  size_t count = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
-  count += -(count + tile.output_count) % kBlockRows;
-
-  const float share = negative_ / static_cast<float>(count);
   if (heaviest == 0) {
     tile.output_count = tile.upcoming_count = 0;
     return;
   }
+  const size_t target_count = targets.words.size();
+  const auto [tiles, columns] = ShapeFor(target_count, heaviest);
+  const size_t count = tiles * columns - target_count;
+  const float share = negative_ / static_cast<float>(count);
 
   // Noise words that earlier tiles have just trained would flatter the loss.
   if (updater_.measuring()) next_ = std::min(next_ + count, end_);
@@ -54,15 +51,35 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   DrawAhead(ahead);
   for (routed_ = std::max(routed_, next_); routed_ < next_ + count; ++routed_)
     drawn_rows_[routed_] = outputs_.Row(drawn_[routed_]);
+
   size_t upcoming = next_ + ahead - fresh;
-  for (size_t first = next_; first < next_ + count; first += kMaxNoise) {
-    AddNoise(tile, {first, std::min(first + kMaxNoise, next_ + count)}, targets, totals, share);
-    while (upcoming < next_ + ahead && tile.upcoming_count < tile.output_count) {
+  Chunking::Range noise{next_, next_};
+  for (size_t index = 0; index < tiles; ++index) {
+    // Each tile takes its share of the targets. If one had them all, the inputs would swing there
+    // and back.
+    if (tiles > 1) {
+      const size_t first = target_count * index / tiles;
+      const size_t length = target_count * (index + 1) / tiles - first;
+      SetTargets({targets.words.subspan(first, length), targets.weights + first}, outputs_, tile);
+    }
+    noise = {noise.end, noise.end + columns - tile.output_count};
+    AddNoise(tile, noise, targets, totals, share);
+    while (upcoming < next_ + ahead && tile.upcoming_count < columns) {
       tile.AddUpcoming(outputs_.Peek(drawn_[upcoming++]));
     }
     updater_.Train(tile);
   }
   next_ += fresh;
+}
+
+inline NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float heaviest) const {
+  const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / sharing_.most_weight);
+  // Not quite a ceiling, or the rounding errors in `heaviest` could add a block.
+  const size_t noise = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
+  const size_t blocks = DivideUp(targets + noise, kBlockRows);
+  if (blocks * kBlockRows <= kMaxColumns) return {1, blocks * kBlockRows};
+  const size_t tiles = DivideUp(blocks, kMaxColumns / kBlockRows);
+  return {tiles, DivideUp(blocks, tiles) * kBlockRows};
 }
 
 inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,

@@ -38,7 +38,14 @@ class NegativeSampling : public PredictionLoss {
   void Train(Tile& tile, const Targets& targets) override;
 
  private:
+  struct Shape {
+    size_t tiles;
+    size_t columns;  // Of each. Noise words fill those that the targets leave.
+  };
+
   void TrainSlice(Tile& tile, const Targets& targets);
+  // `heaviest` is the largest of the inputs' total weights.
+  Shape ShapeFor(size_t targets, float heaviest) const;
   void AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,
                 const GroupValues& totals, float share);
   void DrawAhead(size_t needed);

@@ -17,7 +17,7 @@ namespace w2v {
 struct Targets {
   std::span<const WordId> words;
   const GroupValues* weights = nullptr;
-  std::span<const WordId> upcoming;  // Words that will soon be targets.
+  std::span<const WordId> upcoming = {};  // Words that will soon be targets.
 
   Targets Slice(size_t first, size_t most) const {
     return {words.subspan(first, std::min(most, words.size() - first)), weights + first,

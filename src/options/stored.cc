@@ -55,9 +55,11 @@ Settings StoredSettings(const OptionTable& table) {
   return settings;
 }
 
+Settings StoredOptions(Options options) { return StoredSettings(TrainingOptions(options)); }
+
 Settings DefaultsUsed(Options options) {
   Options pinned = Pinned(options);
-  Settings settings = StoredSettings(TrainingOptions(pinned));
+  Settings settings = StoredOptions(pinned);
   const OptionTable given = TrainingOptions(options);
   std::erase_if(settings, [&](const auto& setting) {
     return !FindOption(setting.first, given)->Texts().empty();

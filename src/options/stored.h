@@ -11,6 +11,7 @@ namespace w2v {
 
 // All that have values, with paths made absolute. An option that names a pipe is left out.
 Settings StoredSettings(const OptionTable& table);
+Settings StoredOptions(Options options);
 
 // The values that the Recipe gives to empty options. Storing them keeps a resumed run the same in a
 // release with other defaults.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <limits>
+#include <span>
 #include <tuple>
 #include <vector>
 
@@ -43,5 +44,12 @@ class Leaders {
   float threshold_ = -std::numeric_limits<float>::infinity();
   std::vector<Neighbour> heap_;  // The worst is first.
 };
+
+// The highest scores, by their places.
+inline std::vector<Neighbour> BestOf(std::span<const float> scores, size_t count) {
+  Leaders leaders(count);
+  for (WordId word = 0; word < scores.size(); ++word) leaders.Offer({word, scores[word]});
+  return std::move(leaders).Ranking();
+}
 
 }  // namespace w2v

@@ -1,13 +1,17 @@
 // The parts of WordSpace that pass over all the vectors.
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
 #include <cmath>
 #include <limits>
+#include <mutex>
+#include <optional>
 
 #include "base/parallel.h"
 #include "kernel/kernels.h"
 #include "query/leaders.h"
+#include "query/sketch.h"
 #include "w2v/search.h"
 
 namespace w2v {
@@ -31,6 +35,33 @@ bool IsAligned(const Matrix& vectors) {
   return vectors.stride() % Matrix::kFloatsPerLine == 0 &&
          reinterpret_cast<uintptr_t>(vectors[0].data()) % 64 == 0;
 }
+
+// Takes the dot products of one query with blocks of a matrix's rows.
+class QueryDots {
+ public:
+  QueryDots(const Matrix& vectors, std::span<const float> query)
+      : rows_(Matrix::Zeros(IsAligned(vectors) ? 1 : 1 + kBlockWords, query.size()).value()) {
+    std::ranges::copy(query, rows_[0].begin());
+    group_.fill(rows_[0].data());
+  }
+
+  // Of the first `count` rows. The result is valid until the next call.
+  const GroupValues* Of(Block& block, size_t count) {
+    for (size_t j = 0; j < std::min(count, rows_.rows() - 1); ++j) {
+      std::copy_n(block[j], rows_.columns(), rows_[1 + j].data());
+      block[j] = rows_[1 + j].data();
+    }
+    // The query's padding is zero, so that of the rows may hold anything finite.
+    kernels_.dots(group_, {block.data(), count}, rows_.columns(), dots_.data());
+    return dots_.data();
+  }
+
+ private:
+  Matrix rows_;  // The query, then room to align a block.
+  ConstGroupRows group_{};
+  std::array<GroupValues, kBlockWords> dots_{};
+  Kernels kernels_ = BestKernels();
+};
 
 // A panel of queries, and the best words that each has met.
 class PanelSearch {
@@ -77,10 +108,17 @@ Chunking BlocksOf(const Matrix& vectors, size_t words) {
 
 }  // namespace
 
+struct WordSpace::LazySketch {
+  std::atomic<size_t> words_searched = 0;
+  std::once_flag made;
+  std::optional<Sketch> sketch;
+};
+
 WordSpace::WordSpace(Embeddings embeddings, int threads)
     : embeddings_(std::move(embeddings)),
       inverse_lengths_(embeddings_.vectors.rows()),
-      threads_(threads) {
+      threads_(threads),
+      sketch_(std::make_shared<LazySketch>()) {
   WithThreads(threads_, [&] {
     tbb::parallel_for(size_t{0}, inverse_lengths_.size(), [&](size_t row) {
       const std::span<const float> vector = embeddings_.vectors[row];
@@ -91,28 +129,17 @@ WordSpace::WordSpace(Embeddings embeddings, int threads)
 }
 
 std::vector<float> WordSpace::Cosines(std::span<const float> query, size_t words) const {
-  Matrix padded = Matrix::Zeros(1, columns()).value();
-  std::ranges::copy(query, padded[0].begin());
-  ConstGroupRows group{};
-  group.fill(padded[0].data());
   const Matrix& vectors = embeddings_.vectors;
   const Chunking blocks = BlocksOf(vectors, words);
   std::vector<float> cosines(blocks.items);
   const auto scan = [&](const tbb::blocked_range<size_t>& range) {
-    const Kernels kernels = BestKernels();
-    Matrix aligned = Matrix::Zeros(IsAligned(vectors) ? 0 : kBlockWords, columns()).value();
+    QueryDots with_query(vectors, query);
     Block block{};
-    std::array<GroupValues, kBlockWords> dots{};
     for (size_t index = range.begin(); index < range.end(); ++index) {
-      const auto rows = FillBlock(vectors, blocks[index], block);
-      for (size_t j = 0; j < std::min(rows.size(), aligned.rows()); ++j) {
-        std::copy_n(block[j], columns(), aligned[j].data());
-        block[j] = aligned[j].data();
-      }
-      // The query's padding is zero, so that of the rows may hold anything finite.
-      kernels.dots(group, rows, columns(), dots.data());
-      for (size_t j = 0, word = blocks[index].begin; j < rows.size(); ++j, ++word) {
-        cosines[word] = dots[j].front() * inverse_lengths_[word];
+      const size_t count = FillBlock(vectors, blocks[index], block).size();
+      const GroupValues* dots = with_query.Of(block, count);
+      for (size_t word = blocks[index].begin; word < blocks[index].end; ++word) {
+        cosines[word] = dots++->front() * inverse_lengths_[word];
       }
     }
   };
@@ -123,6 +150,36 @@ std::vector<float> WordSpace::Cosines(std::span<const float> query, size_t words
     scan(all);
   }
   return cosines;
+}
+
+std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t count,
+                                            size_t words) const {
+  // Making a sketch takes about as long as so many searches.
+  constexpr size_t kSearchesBeforeSketch = 32;
+  constexpr size_t kFewestWordsPerResult = 256;
+  const Matrix& vectors = embeddings_.vectors;
+  words = BlocksOf(vectors, words).items;
+  if (words < kFewestWordsPerResult * count ||
+      (sketch_->words_searched += words) <= kSearchesBeforeSketch * vectors.rows()) {
+    return BestOf(Cosines(query, words), count);
+  }
+  std::call_once(sketch_->made, [&] {
+    WithThreads(threads_, [&] { sketch_->sketch.emplace(vectors, inverse_lengths_); });
+  });
+  const std::vector<WordId> candidates =
+      WithThreads(threads_, [&] { return sketch_->sketch->Candidates(query, count, words); });
+
+  QueryDots with_query(vectors, query);
+  Leaders leaders(count);
+  Block block{};
+  for (size_t first = 0; first < candidates.size(); first += kBlockWords) {
+    const auto some =
+        std::span(candidates).subspan(first, std::min(kBlockWords, candidates.size() - first));
+    std::ranges::transform(some, block.begin(), [&](WordId word) { return vectors[word].data(); });
+    const GroupValues* dots = with_query.Of(block, some.size());
+    for (const WordId word : some) leaders.Offer({word, dots++->front() * inverse_lengths_[word]});
+  }
+  return std::move(leaders).Ranking();
 }
 
 std::vector<std::vector<Neighbour>> WordSpace::Nearest(const Matrix& queries, size_t count,

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <numeric>
 
 #include "base/spelling.h"
@@ -68,6 +67,12 @@ absl::StatusOr<std::vector<float>> WordSpace::Mean(std::span<const Term> terms, 
   return mean;
 }
 
+absl::StatusOr<std::vector<float>> WordSpace::Direction(std::span<const Term> terms) const {
+  W2V_ASSIGN_OR_RETURN(std::vector<float> mean, Mean(terms, true));
+  ScaleToUnit(mean);
+  return mean;
+}
+
 absl::StatusOr<size_t> WordSpace::OddOneOut(std::span<const std::string> words) const {
   if (words.empty()) return Invalid("there is no word to choose from");
   std::vector<Term> terms;
@@ -78,16 +83,19 @@ absl::StatusOr<size_t> WordSpace::OddOneOut(std::span<const std::string> words) 
   return std::ranges::min_element(cosines) - cosines.begin();
 }
 
-std::vector<Neighbour> WordSpace::Best(std::span<float> scores, std::span<const Term> terms,
-                                       size_t count) const {
+std::vector<Neighbour> WordSpace::Without(std::span<const Term> terms,
+                                          std::vector<Neighbour> ranking, size_t count) const {
+  std::vector<WordId> own;
   for (const Term& term : terms) {
     const auto* word = std::get_if<std::string>(&term.word_or_vector);
-    const size_t row = word != nullptr ? vocabulary().Find(*word).value_or(-1) : -1;
-    if (row < scores.size()) scores[row] = -std::numeric_limits<float>::infinity();
+    if (const auto id = word != nullptr ? vocabulary().Find(*word) : std::nullopt)
+      own.push_back(*id);
   }
-  Leaders leaders(count);
-  for (WordId word = 0; word < scores.size(); ++word) leaders.Offer({word, scores[word]});
-  return std::move(leaders).Ranking();
+  std::ranges::sort(own);
+  std::erase_if(ranking,
+                [&](const Neighbour& one) { return std::ranges::binary_search(own, one.word); });
+  ranking.resize(std::min(count, ranking.size()));
+  return ranking;
 }
 
 absl::StatusOr<std::vector<Neighbour>> WordSpace::Similar(std::string_view word,
@@ -104,10 +112,9 @@ absl::StatusOr<std::vector<Neighbour>> WordSpace::Analogy(std::string_view a, st
 absl::StatusOr<std::vector<Neighbour>> WordSpace::MostSimilar(std::span<const Term> terms,
                                                               size_t count, size_t words) const {
   if (terms.empty()) return Invalid("the query is empty");
-  W2V_ASSIGN_OR_RETURN(std::vector<float> query, Mean(terms, true));
-  ScaleToUnit(query);
-  std::vector<float> cosines = Cosines(query, words);
-  return Best(cosines, terms, count);
+  W2V_ASSIGN_OR_RETURN(const std::vector<float> query, Direction(terms));
+  count = std::min(count, vocabulary().size());
+  return Without(terms, NearestTo(query, count + terms.size(), words), count);
 }
 
 absl::StatusOr<std::vector<Neighbour>> WordSpace::MostSimilarCosMul(std::span<const Term> terms,
@@ -127,7 +134,8 @@ absl::StatusOr<std::vector<Neighbour>> WordSpace::MostSimilarCosMul(std::span<co
     for (size_t word = 0; word < cosines.size(); ++word) product[word] *= (1 + cosines[word]) / 2;
   }
   for (size_t word = 0; word < like.size(); ++word) like[word] /= unlike[word] + 1e-6F;
-  return Best(like, terms, count);
+  count = std::min(count, like.size());
+  return Without(terms, BestOf(like, count + terms.size()), count);
 }
 
 }  // namespace w2v

@@ -29,6 +29,7 @@ Job::Job(const Setup& setup, const Chunking& work)
       options(setup.options),
       recipe(options),
       workers(setup.workers),
+      in_lockstep(setup.in_lockstep()),
       work(work),
       state(setup.state),
       model(state.contents().model),

@@ -24,6 +24,8 @@ class Job {
     Options options;
     size_t workers;
     Checkpoint state;
+
+    bool in_lockstep() const { return options.deterministic && workers > 1; }
   };
 
   // Goes on from wherever the state is.
@@ -43,7 +45,6 @@ class Job {
   // By word. Null if none is frozen.
   const std::vector<bool>* frozen() const { return frozen_.empty() ? nullptr : &frozen_; }
 
-  bool in_lockstep() const { return options.deterministic && workers > 1; }
   // Ranks must not draw the same noise words.
   uint64_t worker_seed() const;
 
@@ -51,6 +52,7 @@ class Job {
   const Options options;
   const Recipe recipe;
   const size_t workers;
+  const bool in_lockstep;
   const Chunking work;  // One epoch's.
   const Checkpoint state;
   Model& model;

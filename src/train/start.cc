@@ -63,8 +63,6 @@ absl::Status TakeOverVectors(const Checkpoint& earlier, const Checkpoint& state)
   return absl::OkStatus();
 }
 
-Settings Store(Options options) { return StoredSettings(TrainingOptions(options)); }
-
 }  // namespace
 
 absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options,
@@ -76,7 +74,7 @@ absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options
                          options.initial, options.seed);
   };
   W2V_ASSIGN_OR_RETURN(Model model, WithThreads(options.threads, create));
-  return Checkpoint({.options = Store(options),
+  return Checkpoint({.options = StoredOptions(options),
                      .defaults = DefaultsUsed(options),
                      .vocabulary = corpus.vocabulary(),
                      .output_order = corpus.contents().output_order,
@@ -123,7 +121,7 @@ absl::Status PrepareToResume(const Corpus& corpus, const Options& options,
         "the corpus ({}){} has changed since the checkpoint; -init goes on with new text",
         DescribeInputs(options), options.loss == Loss::kMultiLabel ? " or its -labels" : ""));
   }
-  state.options = Store(options);
+  state.options = StoredOptions(options);
   std::erase_if(state.options, [&](const auto& setting) {
     return std::ranges::find(state.defaults, setting) != state.defaults.end();
   });

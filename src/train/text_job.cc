@@ -21,7 +21,7 @@ Chunking ChunksFor(const Job::Setup& setup) {
     chunks.items_per_chunk = std::min(chunks.items_per_chunk, std::max<size_t>(32, most));
   };
   const size_t run = chunks.items * Recipe(setup.options).epochs;
-  if (setup.options.deterministic && setup.workers > 1) {
+  if (setup.in_lockstep()) {
     // The copies must fit in a core's cache, and the run must have enough rounds to learn in.
     shorten(std::min<size_t>(1024, run / 4096 / setup.workers));
   }
@@ -70,7 +70,7 @@ TextJob::TextJob(const Setup& setup)
         frozen_ngrams[row] = frozen_ngrams[row] || (*frozen())[word];
     }
   }
-  if (workers > 1 && !in_lockstep()) PlanMerges();
+  if (workers > 1 && !in_lockstep) PlanMerges();
 }
 
 // Predicting each word by its frequency alone is a far better start than an even guess.

@@ -102,10 +102,10 @@ absl::Status Trainer::Run(const Supervision& supervision) {
   };
   std::optional<TeamRun> team_run;
   if (Team* const team = job.corpus.contents().team) team_run.emplace(job, *team);
-  const bool exact = job.workers == 1 || job.in_lockstep() || team_run;
+  const bool exact = job.workers == 1 || job.in_lockstep || team_run;
   const auto work = [&] {
     if (team_run) return team_run->WorkLeg();
-    if (job.in_lockstep()) return WorkInLockstep(job);
+    if (job.in_lockstep) return WorkInLockstep(job);
     WorkFreely(coordinator, job.workers, [&] { return job.MakeWorker({}); });
   };
   const auto report = [&](Progress progress) {

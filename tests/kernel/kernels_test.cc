@@ -305,6 +305,20 @@ TEST_P(KernelsTest, LossShowsARowThatHasDiverged) {
   }
 }
 
+TEST_P(KernelsTest, ByteDotsMatchTheReference) {
+  Random random(1);
+  const Matrix query = RandomMatrix(1, 37, random, 1);
+  std::vector<ByteColumn> columns(query.columns());
+  std::vector<double> expected(ByteColumn::kRows);
+  for (size_t k = 0; k < columns.size(); ++k) {
+    for (int8_t& value : columns[k].values) value = static_cast<int8_t>(random.Next());
+    AddScaled(query[0][k], columns[k].values.data(), expected.data(), expected.size());
+  }
+  std::vector<float> dots(expected.size());
+  kernels_.byte_dots(columns.data(), query[0], dots.data());
+  EXPECT_THAT(dots, Pointwise(FloatNear(1e-3), expected));
+}
+
 TEST_P(KernelsTest, MergeAddsUnrelatedChangesAndAveragesEqualOnes) {
   const auto near = [](const std::vector<float>& values) {
     return Pointwise(FloatNear(1e-5), values);

@@ -1,5 +1,7 @@
 #include <cmath>
 
+#include "query/leaders.h"
+#include "query/sketch.h"
 #include "query/tsne.h"
 #include "support/reference.h"
 #include "support/support.h"
@@ -31,6 +33,47 @@ TEST(WordSpace, NearestAgreesWithSortingEverything) {
       EXPECT_NEAR(similarity, all[rank++].first, 1e-5);
     }
   }
+}
+
+TEST(WordSpace, RepeatedSearchesStayExact) {
+  constexpr size_t kWords = 20001;
+  Random random(1);
+  Matrix vectors = RandomMatrix(kWords, 9, random, 1);
+  // Rows closer to each other than a byte can tell, equal rows, and rows of extreme lengths.
+  for (size_t row = 100; row < kWords; row += 50) {
+    for (size_t k = 0; k < 9; ++k) vectors[row][k] = vectors[0][k] + 0.01F * vectors[row][k];
+  }
+  std::ranges::copy(vectors[1], vectors[17000].begin());
+  std::ranges::copy(vectors[1], vectors[18000].begin());
+  std::ranges::fill(vectors[2], 0.0F);
+  for (float& value : vectors[3]) value *= 1e-30F;
+  for (float& value : vectors[4]) value *= 1e30F;
+  const WordSpace space({Vocabulary(std::vector<WordCount>(kWords)), std::move(vectors)});
+  for (WordId round = 0; round < 100; ++round) {
+    const std::array terms = {Term{space.UnitVector(round % 10)}};
+    const size_t words = round % 3 == 0 ? 17001 : 0;
+    const std::vector<Neighbour> expected =
+        BestOf(space.Cosines(Get(space.Direction(terms)), words), 7);
+    const std::vector<Neighbour> actual = Get(space.MostSimilar(terms, 7, words));
+    ASSERT_EQ(actual.size(), 7);
+    for (size_t rank = 0; rank < actual.size(); ++rank) {
+      EXPECT_EQ(actual[rank].word, expected[rank].word) << round;
+      EXPECT_EQ(actual[rank].similarity, expected[rank].similarity) << round;
+    }
+  }
+}
+
+TEST(Sketch, RulesOutNearlyEveryWord) {
+  Random random(1);
+  const WordSpace space(
+      {Vocabulary(std::vector<WordCount>(5000)), RandomMatrix(5000, 50, random, 1)});
+  std::vector<float> inverse_lengths;
+  for (WordId word = 0; word < 5000; ++word)
+    inverse_lengths.push_back(space.UnitVector(word)[0] / space.embeddings().vectors[word][0]);
+  const std::vector<WordId> candidates = Sketch(space.embeddings().vectors, inverse_lengths)
+                                             .Candidates(space.UnitVector(4321), 10, 5000);
+  EXPECT_THAT(candidates, testing::Contains(4321));
+  EXPECT_THAT(candidates.size(), testing::AllOf(testing::Ge(10), testing::Lt(30)));
 }
 
 WordSpace Royals() {

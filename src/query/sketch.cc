@@ -1,0 +1,81 @@
+#include "query/sketch.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/parallel.h"
+#include "query/leaders.h"
+
+namespace w2v {
+namespace {
+
+constexpr size_t kBlockWords = ByteColumn::kRows;
+constexpr size_t kWordsPerTask = 256 * kBlockWords;
+
+}  // namespace
+
+Sketch::Sketch(const Matrix& vectors, std::span<const float> inverse_lengths)
+    : columns_(vectors.columns()) {
+  const Chunking blocks{vectors.rows(), kBlockWords};
+  bytes_.resize(blocks.chunks() * columns_);
+  units_.resize(blocks.chunks() * kBlockWords);
+  errors_.resize(units_.size());
+  tbb::parallel_for(size_t{0}, blocks.chunks(), [&](size_t block) {
+    for (size_t word = blocks[block].begin; word < blocks[block].end; ++word)
+      Round(word, vectors[word], inverse_lengths[word]);
+  });
+}
+
+void Sketch::Round(size_t word, std::span<const float> vector, float inverse_length) {
+  float largest = std::numeric_limits<float>::min();
+  for (const float value : vector) largest = std::max(largest, std::abs(value * inverse_length));
+  const float unit = units_[word] = largest / 127;
+  ByteColumn* column = &bytes_[word / kBlockWords * columns_];
+  float squares = 0;
+  for (const float value : vector) {
+    const float exact = value * inverse_length;
+    const auto byte = static_cast<int8_t>(std::lrint(exact / largest * 127));
+    const float error = exact - static_cast<float>(byte) * unit;
+    squares += error * error;
+    column++->values[word % kBlockWords] = byte;
+  }
+  // The second term covers the rounding of floats, in both the exact sum and the rough one.
+  errors_[word] =
+      std::sqrt(squares) + static_cast<float>(columns_ + 8) * std::numeric_limits<float>::epsilon();
+}
+
+std::vector<WordId> Sketch::Candidates(std::span<const float> query, size_t count,
+                                       size_t words) const {
+  const Chunking tasks{words, kWordsPerTask};
+  std::vector<std::vector<WordId>> found(tasks.chunks());
+  tbb::parallel_for(size_t{0}, found.size(),
+                    [&](size_t task) { found[task] = CandidatesIn(tasks[task], query, count); });
+  std::vector<WordId> all;
+  for (const std::vector<WordId>& some : found) all.insert(all.end(), some.begin(), some.end());
+  return all;
+}
+
+std::vector<WordId> Sketch::CandidatesIn(Chunking::Range words, std::span<const float> query,
+                                         size_t count) const {
+  const Kernels kernels = BestKernels();
+  Leaders floors(count);
+  std::vector<Neighbour> ceilings;
+  std::array<float, kBlockWords> dots{};
+  for (size_t first = words.begin; first < words.end; first += kBlockWords) {
+    kernels.byte_dots(&bytes_[first / kBlockWords * columns_], query, dots.data());
+    for (size_t word = first; word < std::min(first + kBlockWords, words.end); ++word) {
+      const float cosine = dots[word - first] * units_[word];
+      if (cosine + errors_[word] < floors.threshold()) continue;
+      floors.Offer({static_cast<WordId>(word), cosine - errors_[word]});
+      ceilings.push_back({static_cast<WordId>(word), cosine + errors_[word]});
+    }
+  }
+  std::vector<WordId> candidates;
+  for (const auto [word, ceiling] : ceilings) {
+    if (ceiling >= floors.threshold()) candidates.push_back(word);
+  }
+  return candidates;
+}
+
+}  // namespace w2v
