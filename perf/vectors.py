@@ -5,8 +5,10 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 import numpy as np
 from gensim.models import KeyedVectors, Word2Vec
@@ -14,6 +16,7 @@ from gensim.models import KeyedVectors, Word2Vec
 import w2v_fast
 
 Task = Callable[[], object]
+Tasks = dict[str, tuple[Task, Task]]  # Ours, then gensim's.
 
 
 def seconds(task: Task) -> float:
@@ -29,7 +32,7 @@ def compare(name: str, ours: Task, other: Task, rounds: int) -> None:
     ratios = [b / a for a, b in zip(mine, theirs, strict=True)]
     spread = f"{min(ratios):.1f} to {max(ratios):.1f}"
     print(
-        f"| {name} | {median(mine):.3f} | {median(theirs):.3f} | {median(ratios):.1f} | {spread} |",
+        f"| {name} | {median(mine):.3g} | {median(theirs):.3g} | {median(ratios):.1f} | {spread} |",
         flush=True,
     )
 
@@ -41,27 +44,48 @@ def write_million_rows(path: Path) -> None:
         file.writelines(b"w%d %b\n" % (number, row.tobytes()) for number, row in enumerate(rows))
 
 
+def file_tasks(ours: w2v_fast.Vectors, theirs: KeyedVectors, folder: Path) -> Tasks:
+    tasks: Tasks = {}
+    for kind, name in {"text": "v.vec", "binary": "v.bin", "gzipped binary": "v.bin.gz"}.items():
+        path, binary = folder / name, "binary" in kind
+        tasks[f"Save {kind}"] = (
+            partial(ours.save, path),
+            partial(theirs.save_word2vec_format, str(folder / f"g{name}"), binary=binary),
+        )
+        tasks[f"Load {kind}"] = (
+            partial(w2v_fast.load, path),
+            partial(KeyedVectors.load_word2vec_format, str(path), binary=binary),
+        )
+    write_million_rows(big := folder / "big.bin")
+    tasks["Load binary, a million rows"] = (
+        partial(w2v_fast.load, big),
+        partial(KeyedVectors.load_word2vec_format, big, binary=True),
+    )
+    return tasks
+
+
+def query_tasks(ours: w2v_fast.Vectors, theirs: KeyedVectors, analogies: Path) -> Tasks:
+    words = ours.index_to_key
+    triples = [words[first : first + 3] for first in range(1000)]
+    queries: dict[str, Callable[[Any], object]] = {
+        "Analogies, 30,000 words": lambda v: v.evaluate_word_analogies(analogies, 30000),
+        "`most_similar`, 1,000 calls": lambda v: [v.most_similar(a) for a, _, _ in triples],
+        "`most_similar_cosmul`, 100 calls": lambda v: [
+            v.most_similar_cosmul([a, b], [c]) for a, b, c in triples[:100]
+        ],
+        "`similarity`, 1,000 calls": lambda v: [v.similarity(a, b) for a, b, _ in triples],
+        "`doesnt_match`, 1,000 calls": lambda v: [v.doesnt_match(three) for three in triples],
+        "`get_mean_vector`, 1,000 calls": lambda v: [v.get_mean_vector(some) for some in triples],
+        "`[word]`, for each word": lambda v: [v[word] for word in words],
+        "`[words]`, for all at once": lambda v: v[words],
+    }
+    return {name: (partial(ask, ours), partial(ask, theirs)) for name, ask in queries.items()}
+
+
 def compare_vectors(corpus: Path, analogies: Path, folder: Path, rounds: int) -> None:
     ours = w2v_fast.train(corpus, debug=0)
     theirs = ours.to_gensim()
-    text, big, words = folder / "v.vec", folder / "big.bin", ours.index_to_key[:1000]
-    write_million_rows(big)
-    tasks: dict[str, tuple[Task, Task]] = {
-        "Save text": (lambda: ours.save(text), lambda: theirs.save_word2vec_format(folder / "g")),
-        "Load text": (lambda: w2v_fast.load(text), lambda: KeyedVectors.load_word2vec_format(text)),
-        "Load binary, a million rows": (
-            lambda: w2v_fast.load(big),
-            lambda: KeyedVectors.load_word2vec_format(big, binary=True),
-        ),
-        "Analogies, 30,000 words": (
-            lambda: ours.evaluate_word_analogies(analogies, restrict_vocab=30000),
-            lambda: theirs.evaluate_word_analogies(analogies, restrict_vocab=30000),
-        ),
-        "`most_similar`, 1,000 calls": (
-            lambda: [ours.most_similar(word) for word in words],
-            lambda: [theirs.most_similar(word) for word in words],
-        ),
-    }
+    tasks = file_tasks(ours, theirs, folder) | query_tasks(ours, theirs, analogies)
     for name, (mine, other) in tasks.items():
         compare(name, mine, other, rounds)
 
