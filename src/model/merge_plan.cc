@@ -25,6 +25,9 @@ constexpr float kMostWholeChanges = 16;
 // only one tile, so it gets them only if, on average, this many workers would be holding it.
 constexpr double kCrowdedInput = 4;
 
+// A batch writes a row only once, so shared rows cost it less. Copies cost Adagrad more quality.
+constexpr double kBatchedFactor = 8;
+
 size_t RowsThatFit(const MergePlan::Run& run) {
   const size_t budget = std::max<size_t>(16, run.workers) << 20;
   return budget / (run.workers * 2 * run.bytes_per_index);  // A copy and its base.
@@ -39,6 +42,7 @@ MergePlan::MergePlan(std::span<const double> uses, Side side, const Run& run)
   const auto workers = static_cast<double>(run.workers);
   const double ticks = run.tokens / workers / kTokensPerTick;
   double fewest_own_uses = kFewestMerges * std::max(kFewestUsesPerMerge, workers);
+  if (run.batched && run.workers > 2) fewest_own_uses *= kBatchedFactor;
   if (side == Side::kInput && run.workers > 2) {
     const double crowding_share = kCrowdedInput / kGroup / workers;
     fewest_own_uses = std::max(fewest_own_uses, crowding_share * run.tokens / workers);

@@ -19,6 +19,7 @@ class MergePlan {
     double tokens = 0;  // Trained, in all epochs.
     size_t workers = 1;
     size_t bytes_per_index = 0;  // Of one row in each of the model's matrices.
+    bool batched = false;
   };
 
   MergePlan() = default;

@@ -40,6 +40,8 @@ TEST(MergePlan, ManyWorkersCopyFewerRowsAndCountForLess) {
   // A row needs 64 merges, with 16 uses by each worker before each, or 1 for each worker.
   EXPECT_EQ(Plan(uses, 16, 100).hot_rows(), 1000000 / (16 * 64 * 16));
   EXPECT_EQ(Plan(uses, 64, 100).hot_rows(), 1000000 / (64 * 64 * 64));
+  EXPECT_EQ(MergePlan(uses, Side::kOutput, {1e7, 16, 800, true}).hot_rows(),
+            1000000 / (16 * 64 * 16 * 8));
   EXPECT_EQ(Plan(uses, 16, 100).rule().reach, 1);
   EXPECT_EQ(Plan(uses, 64, 100).rule().reach, 0.25);
 }
