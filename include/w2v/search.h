@@ -72,6 +72,9 @@ class WordSpace {
   struct LazySketch;
 
   absl::StatusOr<std::vector<float>> VectorOf(const Term& term, bool unit) const;
+  // For up to four queries, in one pass over the vectors.
+  std::vector<std::vector<float>> CosinesOfEach(std::span<const std::span<const float>> queries,
+                                                size_t words) const;
   // For one query of length 1.
   std::vector<Neighbour> NearestTo(std::span<const float> query, size_t count, size_t words) const;
   // Cuts a ranking to `count`, without the terms' own words.

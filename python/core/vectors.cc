@@ -76,6 +76,16 @@ py::bytearray Mean(Space& space, const Terms& terms, bool unit_words, bool unit_
   return AsBytes(mean);
 }
 
+py::bytearray VectorsOf(const Space& space, const std::vector<std::string_view>& words) {
+  const size_t row_bytes = space.embeddings.vectors.columns() * sizeof(float);
+  py::bytearray rows(nullptr, words.size() * row_bytes);
+  for (char* to = PyByteArray_AsString(rows.ptr()); const std::string_view word : words) {
+    std::memcpy(to, Check(space.embeddings.Vector(word)).data(), row_bytes);
+    to += row_bytes;
+  }
+  return rows;
+}
+
 template <class Item>
 std::pair<EvaluationSet, Evaluation> EvaluateFile(Space& space, const std::string& path,
                                                   const Scoring& scoring) {
@@ -182,10 +192,7 @@ void BindVectors(py::module_& module) {
                       std::string_view word) { return space.embeddings.vocabulary.Find(word); })
       .def("has",
            [](const Space& space, std::string_view word) { return space.embeddings.Has(word); })
-      .def("vector",
-           [](const Space& space, std::string_view word) {
-             return AsBytes(Check(space.embeddings.Vector(word)));
-           })
+      .def("vectors", VectorsOf)
       .def("mean", Mean)
       .def("similarity",
            [](const Space& space, std::string_view a, std::string_view b) {

@@ -40,6 +40,7 @@ class Vectors:
     def __init__(self, space: _core.Space, ids: bool = False) -> None:
         self._space = space
         self._ids = ids
+        self._find = space.find
 
     def __reduce__(self) -> tuple[type["Vectors"], tuple[_core.Space, bool]]:
         return Vectors, (self._space, self._ids)
@@ -89,16 +90,21 @@ class Vectors:
         return isinstance(key, Integral) and 0 <= int(key) < len(self)
 
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
-        if isinstance(keys, str) or not isinstance(keys, Iterable):
-            return self.get_vector(keys)
-        return np.array([self.get_vector(key) for key in keys], np.float32)
+        if isinstance(keys, str):
+            row = self._find(keys)
+            return floats(self._space.vectors([keys])) if row is None else self.vectors[row]
+        if not isinstance(keys, Iterable):
+            self._word(keys)
+            return self.vectors[keys]
+        listed = list(keys)
+        words = [key for key in listed if isinstance(key, str)]
+        if words and len(words) == len(listed):
+            return floats(self._space.vectors(words)).reshape(len(words), -1)
+        return np.array([self[key] for key in listed], np.float32)
 
     def get_vector(self, key: Key, norm: bool = False) -> Floats:
         word = self._word(key)
-        if norm:
-            return self.get_mean_vector([word], ignore_missing=False)
-        row = self._space.find(word) if isinstance(key, str) else key
-        return floats(self._space.vector(word)) if row is None else self.vectors[row]
+        return self.get_mean_vector([word], ignore_missing=False) if norm else self[key]
 
     def get_mean_vector(
         self,
@@ -111,13 +117,13 @@ class Vectors:
         if len(keys) == 0:
             raise ValueError("there are no keys to take the mean of")
         terms = [
-            (key, weight)
+            (self._term(key), weight)
             for key, weight in zip(
                 keys, [1.0] * len(keys) if weights is None else weights, strict=True
             )
             if not ignore_missing or isinstance(key, np.ndarray) or key in self
         ]
-        return floats(self._space.mean(self._terms(terms, 1), pre_normalize, post_normalize))
+        return floats(self._space.mean(terms, pre_normalize, post_normalize))
 
     def similarity(self, w1: Key, w2: Key) -> float:
         return self._space.similarity(self._word(w1), self._word(w2))
@@ -237,15 +243,16 @@ class Vectors:
             raise KeyError(key)
         return self._words[int(key)]
 
+    def _term(self, what: object) -> str | list[float]:
+        return what.ravel().tolist() if isinstance(what, np.ndarray) else self._word(what)
+
     def _terms(self, terms: Any, sign: float) -> list[tuple[str | list[float], float]]:
         def convert(term: Any) -> tuple[str | list[float], float]:
             weighted = (
                 isinstance(term, tuple | list) and len(term) == 2 and isinstance(term[1], Real)
             )
             what, weight = term if weighted else (term, sign)
-            return what.ravel().tolist() if isinstance(what, np.ndarray) else self._word(
-                what
-            ), weight
+            return self._term(what), weight
 
         single = isinstance(terms, str | Integral) or (
             isinstance(terms, np.ndarray) and terms.ndim == 1

@@ -4,8 +4,10 @@
 #include <array>
 #include <memory>
 
+#include <absl/cleanup/cleanup.h>
 #include <archive.h>
 #include <archive_entry.h>
+#include <zlib.h>
 
 #include "base/status.h"
 
@@ -32,8 +34,7 @@ class Compressor {
  public:
   explicit Compressor(const OutputFile::Sink& sink) : sink_(sink) {}
 
-  absl::Status Run(int filter,
-                   const std::function<absl::Status(const OutputFile::Sink&)>& produce) {
+  absl::Status Run(int filter, const Producer& produce) {
     archive* const writer = writer_.get();
     const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
                                                                          archive_entry_free);
@@ -67,6 +68,35 @@ class Compressor {
   std::unique_ptr<archive, int (*)(archive*)> writer_{archive_write_new(), archive_write_free};
 };
 
+// Searching numbers for repeats finds none, and takes four fifths of the time. libarchive has no
+// way to turn that off.
+absl::Status GzipNumbers(const Producer& produce, const OutputFile::Sink& sink) {
+  constexpr int kGzipWindow = 16 + MAX_WBITS;
+  z_stream stream{};
+  if (deflateInit2(&stream, 1, Z_DEFLATED, kGzipWindow, MAX_MEM_LEVEL, Z_RLE) != Z_OK)
+    return absl::ResourceExhaustedError("cannot get memory to compress");
+  const absl::Cleanup end = [&] { deflateEnd(&stream); };
+  std::string packed(size_t{1} << 20, '\0');
+  const auto pack = [&](std::string_view bytes, int flush) {
+    stream.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(bytes.data()));
+    stream.avail_in = bytes.size();
+    do {
+      stream.next_out = reinterpret_cast<Bytef*>(packed.data());
+      stream.avail_out = packed.size();
+      deflate(&stream, flush);
+      W2V_RETURN_IF_ERROR(sink({packed.data(), packed.size() - stream.avail_out}));
+    } while (stream.avail_out == 0);
+    return absl::OkStatus();
+  };
+  W2V_RETURN_IF_ERROR(produce([&](std::string_view bytes) {
+    // zlib counts in 32 bits.
+    for (size_t at = 0; at < bytes.size(); at += packed.size())
+      W2V_RETURN_IF_ERROR(pack(bytes.substr(at, packed.size()), Z_NO_FLUSH));
+    return absl::OkStatus();
+  }));
+  return pack({}, Z_FINISH);
+}
+
 }  // namespace
 
 std::string WithoutCompression(const std::string& path) {
@@ -74,12 +104,14 @@ std::string WithoutCompression(const std::string& path) {
   return path.substr(0, path.size() - (kind != nullptr ? kind->extension.size() : 0));
 }
 
-absl::Status WriteCompressed(OutputFile& file,
-                             const std::function<absl::Status(const OutputFile::Sink&)>& produce) {
+absl::Status WriteCompressed(OutputFile& file, Payload payload, const Producer& produce) {
   const Compression* kind = CompressionOf(file.path());
   if (kind == nullptr) return file.Write(produce);
-  return file.Write(
-      [&](const OutputFile::Sink& sink) { return Compressor(sink).Run(kind->filter, produce); });
+  return file.Write([&](const OutputFile::Sink& sink) {
+    if (kind->filter == ARCHIVE_FILTER_GZIP && payload == Payload::kNumbers)
+      return GzipNumbers(produce, sink);
+    return Compressor(sink).Run(kind->filter, produce);
+  });
 }
 
 }  // namespace w2v

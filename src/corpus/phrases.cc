@@ -73,7 +73,8 @@ absl::Status Phrases::Save(OutputFile& file) const {
     }
     fmt::format_to(std::back_inserter(text), "{}\t{}\t{}\t{}\n", first, second, pass, score);
   }
-  return WriteCompressed(file, [&](const OutputFile::Sink& sink) { return sink(text); });
+  return WriteCompressed(file, Payload::kProse,
+                         [&](const OutputFile::Sink& sink) { return sink(text); });
 }
 
 std::span<const Phrase> Phrases::entries() const { return contents_->entries; }

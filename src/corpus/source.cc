@@ -78,7 +78,7 @@ absl::StatusOr<PhraseResult> MakePhrases(const Options& options, OutputFile* tex
   return WithThreads(options.threads, [&]() -> absl::StatusOr<PhraseResult> {
     W2V_ASSIGN_OR_RETURN(const PhrasedText read, ReadWithPhrases(options, reading));
     const auto spell = [&](const OutputFile::Sink& sink) { return Spell(read.whole, false, sink); };
-    if (text != nullptr) W2V_RETURN_IF_ERROR(WriteCompressed(*text, spell));
+    if (text != nullptr) W2V_RETURN_IF_ERROR(WriteCompressed(*text, Payload::kProse, spell));
     return PhraseResult{read.phrases, read.oddities};
   });
 }

@@ -209,7 +209,7 @@ absl::Status SaveFastText(const Checkpoint& model, OutputFile& file) {
   const auto output_at = [&, has_outputs = model.has_output_vectors()](size_t row) {
     return has_outputs ? state.model.outputs[state.WordAt(row)].data() : nullptr;
   };
-  return WriteCompressed(file, [&](const OutputFile::Sink& sink) {
+  return WriteCompressed(file, Payload::kNumbers, [&](const OutputFile::Sink& sink) {
     W2V_RETURN_IF_ERROR(sink(head));
     W2V_RETURN_IF_ERROR(WriteMatrix(words + header.buckets, header.size, input_at, sink));
     return WriteMatrix(words, header.size, output_at, sink);

@@ -141,7 +141,7 @@ absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, Outp
     if (file.is_stream()) return Invalid("this format is two files, so it cannot be streamed");
     W2V_ASSIGN_OR_RETURN(word_file, OutputFile::Open(path));
   }
-  return WriteCompressed(file, [&](const OutputFile::Sink& sink) {
+  return WriteCompressed(file, Payload::kNumbers, [&](const OutputFile::Sink& sink) {
     W2V_RETURN_IF_ERROR(sink(Header(embeddings.vectors, format, words)));
     W2V_RETURN_IF_ERROR(WithThreads(threads, [&] { return WriteRows(embeddings, format, sink); }));
     // Only now, so that a failure leaves an older pair of files matching.

@@ -94,7 +94,8 @@ absl::Status SaveClasses(const Vocabulary& vocabulary, std::span<const uint32_t>
   for (WordId word = 0; word < classes.size(); ++word) {
     fmt::format_to(std::back_inserter(text), "{} {}\n", vocabulary.word(word), classes[word]);
   }
-  return WriteCompressed(file, [&](const OutputFile::Sink& sink) { return sink(text); });
+  return WriteCompressed(file, Payload::kProse,
+                         [&](const OutputFile::Sink& sink) { return sink(text); });
 }
 
 }  // namespace w2v

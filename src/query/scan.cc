@@ -36,28 +36,30 @@ bool IsAligned(const Matrix& vectors) {
          reinterpret_cast<uintptr_t>(vectors[0].data()) % 64 == 0;
 }
 
-// Takes the dot products of one query with blocks of a matrix's rows.
+// Takes the dot products of up to a group of queries with blocks of a matrix's rows.
 class QueryDots {
  public:
-  QueryDots(const Matrix& vectors, std::span<const float> query)
-      : rows_(Matrix::Zeros(IsAligned(vectors) ? 1 : 1 + kBlockWords, query.size()).value()) {
-    std::ranges::copy(query, rows_[0].begin());
-    group_.fill(rows_[0].data());
+  QueryDots(const Matrix& vectors, std::span<const std::span<const float>> queries)
+      : queries_(Matrix::Zeros(kGroup, vectors.columns()).value()),
+        aligned_(Matrix::Zeros(IsAligned(vectors) ? 0 : kBlockWords, vectors.columns()).value()) {
+    for (size_t i = 0; i < queries.size(); ++i) std::ranges::copy(queries[i], queries_[i].begin());
+    for (size_t i = 0; i < kGroup; ++i) group_[i] = queries_[i].data();
   }
 
   // Of the first `count` rows. The result is valid until the next call.
   const GroupValues* Of(Block& block, size_t count) {
-    for (size_t j = 0; j < std::min(count, rows_.rows() - 1); ++j) {
-      std::copy_n(block[j], rows_.columns(), rows_[1 + j].data());
-      block[j] = rows_[1 + j].data();
+    for (size_t j = 0; j < std::min(count, aligned_.rows()); ++j) {
+      std::copy_n(block[j], aligned_.columns(), aligned_[j].data());
+      block[j] = aligned_[j].data();
     }
-    // The query's padding is zero, so that of the rows may hold anything finite.
-    kernels_.dots(group_, {block.data(), count}, rows_.columns(), dots_.data());
+    // The queries' padding is zero, so that of the rows may hold anything finite.
+    kernels_.dots(group_, {block.data(), count}, queries_.columns(), dots_.data());
     return dots_.data();
   }
 
  private:
-  Matrix rows_;  // The query, then room to align a block.
+  Matrix queries_;
+  Matrix aligned_;
   ConstGroupRows group_{};
   std::array<GroupValues, kBlockWords> dots_{};
   Kernels kernels_ = BestKernels();
@@ -129,17 +131,25 @@ WordSpace::WordSpace(Embeddings embeddings, int threads)
 }
 
 std::vector<float> WordSpace::Cosines(std::span<const float> query, size_t words) const {
+  return std::move(CosinesOfEach({&query, 1}, words).front());
+}
+
+std::vector<std::vector<float>> WordSpace::CosinesOfEach(
+    std::span<const std::span<const float>> queries, size_t words) const {
   const Matrix& vectors = embeddings_.vectors;
   const Chunking blocks = BlocksOf(vectors, words);
-  std::vector<float> cosines(blocks.items);
+  std::vector<std::vector<float>> cosines(queries.size());
+  for (std::vector<float>& of_query : cosines) of_query.resize(blocks.items);
   const auto scan = [&](const tbb::blocked_range<size_t>& range) {
-    QueryDots with_query(vectors, query);
+    QueryDots with_queries(vectors, queries);
     Block block{};
     for (size_t index = range.begin(); index < range.end(); ++index) {
-      const size_t count = FillBlock(vectors, blocks[index], block).size();
-      const GroupValues* dots = with_query.Of(block, count);
-      for (size_t word = blocks[index].begin; word < blocks[index].end; ++word) {
-        cosines[word] = dots++->front() * inverse_lengths_[word];
+      const auto [begin, end] = blocks[index];
+      const GroupValues* dots =
+          with_queries.Of(block, FillBlock(vectors, blocks[index], block).size());
+      for (size_t i = 0; i < queries.size(); ++i) {
+        for (size_t word = begin; word < end; ++word)
+          cosines[i][word] = dots[word - begin][i] * inverse_lengths_[word];
       }
     }
   };
@@ -169,7 +179,7 @@ std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t
   const std::vector<WordId> candidates =
       WithThreads(threads_, [&] { return sketch_->sketch->Candidates(query, count, words); });
 
-  QueryDots with_query(vectors, query);
+  QueryDots with_query(vectors, {&query, 1});
   Leaders leaders(count);
   Block block{};
   for (size_t first = 0; first < candidates.size(); first += kBlockWords) {

@@ -7,6 +7,7 @@
 
 #include "base/spelling.h"
 #include "base/status.h"
+#include "kernel/kernels.h"
 #include "query/leaders.h"
 
 namespace w2v {
@@ -125,13 +126,18 @@ absl::StatusOr<std::vector<Neighbour>> WordSpace::MostSimilarCosMul(std::span<co
   }
   std::vector<float> like;
   std::vector<float> unlike;
-  for (const Term& term : terms) {
-    W2V_ASSIGN_OR_RETURN(const std::vector<float> query, VectorOf(term, true));
-    const std::vector<float> cosines = Cosines(query, words);
-    like.resize(cosines.size(), 1);
-    unlike.resize(cosines.size(), 1);
-    std::vector<float>& product = term.weight > 0 ? like : unlike;
-    for (size_t word = 0; word < cosines.size(); ++word) product[word] *= (1 + cosines[word]) / 2;
+  for (size_t first = 0; first < terms.size(); first += kGroup) {
+    std::vector<std::vector<float>> queries;
+    for (size_t next = first; next < std::min(first + kGroup, terms.size()); ++next) {
+      W2V_ASSIGN_OR_RETURN(queries.emplace_back(), VectorOf(terms[next], true));
+    }
+    const std::vector<std::span<const float>> group(queries.begin(), queries.end());
+    for (size_t next = first; const std::vector<float>& cosines : CosinesOfEach(group, words)) {
+      like.resize(cosines.size(), 1);
+      unlike.resize(cosines.size(), 1);
+      std::vector<float>& product = terms[next++].weight > 0 ? like : unlike;
+      for (size_t word = 0; word < cosines.size(); ++word) product[word] *= (1 + cosines[word]) / 2;
+    }
   }
   for (size_t word = 0; word < like.size(); ++word) like[word] /= unlike[word] + 1e-6F;
   count = std::min(count, like.size());

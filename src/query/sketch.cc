@@ -11,7 +11,7 @@ namespace w2v {
 namespace {
 
 constexpr size_t kBlockWords = ByteColumn::kRows;
-constexpr size_t kWordsPerTask = 256 * kBlockWords;
+constexpr size_t kWordsPerTask = 128 * kBlockWords;
 
 }  // namespace
 
@@ -61,11 +61,17 @@ std::vector<WordId> Sketch::CandidatesIn(Chunking::Range words, std::span<const 
   const Kernels kernels = BestKernels();
   Leaders floors(count);
   std::vector<Neighbour> ceilings;
-  std::array<float, kBlockWords> dots{};
+  std::array<float, kBlockWords> cosines{};
   for (size_t first = words.begin; first < words.end; first += kBlockWords) {
-    kernels.byte_dots(&bytes_[first / kBlockWords * columns_], query, dots.data());
-    for (size_t word = first; word < std::min(first + kBlockWords, words.end); ++word) {
-      const float cosine = dots[word - first] * units_[word];
+    kernels.byte_dots(&bytes_[first / kBlockWords * columns_], query, cosines.data());
+    int hopeful = 0;  // A count, unlike a search, is vectorised.
+    for (size_t j = 0; j < kBlockWords; ++j) {
+      cosines[j] *= units_[first + j];
+      hopeful += static_cast<int>(cosines[j] + errors_[first + j] >= floors.threshold());
+    }
+    for (size_t word = first; hopeful > 0 && word < std::min(first + kBlockWords, words.end);
+         ++word) {
+      const float cosine = cosines[word - first];
       if (cosine + errors_[word] < floors.threshold()) continue;
       floors.Offer({static_cast<WordId>(word), cosine - errors_[word]});
       ceilings.push_back({static_cast<WordId>(word), cosine + errors_[word]});

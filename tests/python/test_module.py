@@ -132,6 +132,7 @@ class Queries(InFolder):
             lambda kv: kv.most_similar([a, (b, 0.5), vector], [c], topn=3, restrict_vocab=30),
             lambda kv: kv.most_similar(negative=7),
             lambda kv: kv.most_similar_cosmul([a, b], [c]),
+            lambda kv: kv.most_similar_cosmul([a, b, a, b], [c, c]),
             lambda kv: kv.similar_by_vector(vector, topn=4),
         ):
             ours, theirs = dict(call(self.ours)), dict(call(self.gensim))
