@@ -11,7 +11,7 @@ namespace w2v {
 namespace {
 
 constexpr size_t kBlockWords = ByteColumn::kRows;
-constexpr size_t kWordsPerTask = 128 * kBlockWords;
+constexpr size_t kFewestBlocksPerTask = 64;
 
 }  // namespace
 
@@ -47,7 +47,9 @@ void Sketch::Round(size_t word, std::span<const float> vector, float inverse_len
 
 std::vector<WordId> Sketch::Candidates(std::span<const float> query, size_t count,
                                        size_t words) const {
-  const Chunking tasks{words, kWordsPerTask};
+  // Few tasks, since each must find good words of its own before it can rule any out.
+  const size_t blocks = DivideUp(words, kBlockWords * tbb::this_task_arena::max_concurrency());
+  const Chunking tasks{words, std::max(kFewestBlocksPerTask, blocks) * kBlockWords};
   std::vector<std::vector<WordId>> found(tasks.chunks());
   tbb::parallel_for(size_t{0}, found.size(),
                     [&](size_t task) { found[task] = CandidatesIn(tasks[task], query, count); });
@@ -61,17 +63,19 @@ std::vector<WordId> Sketch::CandidatesIn(Chunking::Range words, std::span<const 
   const Kernels kernels = BestKernels();
   Leaders floors(count);
   std::vector<Neighbour> ceilings;
-  std::array<float, kBlockWords> cosines{};
+  std::array<float, kBlockWords> dots{};
   for (size_t first = words.begin; first < words.end; first += kBlockWords) {
-    kernels.byte_dots(&bytes_[first / kBlockWords * columns_], query, cosines.data());
+    kernels.byte_dots(&bytes_[first / kBlockWords * columns_], query, dots.data());
+    const float* const units = &units_[first];
+    const float* const errors = &errors_[first];
+    const float threshold = floors.threshold();
     int hopeful = 0;  // A count, unlike a search, is vectorised.
     for (size_t j = 0; j < kBlockWords; ++j) {
-      cosines[j] *= units_[first + j];
-      hopeful += static_cast<int>(cosines[j] + errors_[first + j] >= floors.threshold());
+      hopeful += static_cast<int>(dots[j] * units[j] + errors[j] >= threshold);
     }
     for (size_t word = first; hopeful > 0 && word < std::min(first + kBlockWords, words.end);
          ++word) {
-      const float cosine = cosines[word - first];
+      const float cosine = dots[word - first] * units_[word];
       if (cosine + errors_[word] < floors.threshold()) continue;
       floors.Offer({static_cast<WordId>(word), cosine - errors_[word]});
       ceilings.push_back({static_cast<WordId>(word), cosine + errors_[word]});
