@@ -59,7 +59,7 @@ void Count(benchmark::State& state, const char* unit, size_t per_iteration) {
 
 // A default skip-gram tile whose rows are all in the cache.
 void TrainTile(benchmark::State& state) {
-  constexpr size_t kOutputs = 24;
+  constexpr size_t kOutputs = 18;
   const auto size = static_cast<size_t>(state.range(0));
   const std::string instruction_set = InstructionSets().at(state.range(1));
   state.SetLabel(instruction_set);

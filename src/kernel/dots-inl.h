@@ -65,26 +65,37 @@ HWY_INLINE void StoreSums(const Vector (&sums)[kRows][kGroup], float* totals) {
 #endif
 }
 
-// Writes whole blocks: up to kBlockRows - 1 entries past `count`, which repeat the last.
+// Writes a whole block from its first `kRows` rows. Those past `count` repeat the last.
+template <size_t kRows>
+HWY_INLINE void DotBlock(const ConstGroupRows& group, const float* const* rows, size_t count,
+                         size_t size, float* HWY_RESTRICT dots) {
+  const float* block[kBlockRows];
+  Vector sums[kBlockRows][kGroup];
+  W2V_UNROLL for (size_t j = 0; j < kBlockRows; ++j) {
+    block[j] = rows[std::min(j, count - 1)];
+    W2V_UNROLL for (Vector& sum : sums[j]) sum = hn::Zero(kFloats);
+  }
+  size_t at = 0;
+  do {
+    Vector h[kGroup];
+    W2V_UNROLL for (size_t i = 0; i < kGroup; ++i) h[i] = hn::Load(kFloats, group[i] + at);
+    W2V_UNROLL for (size_t j = 0; j < kRows; ++j) {
+      const Vector u = hn::Load(kFloats, block[j] + at);
+      W2V_UNROLL for (size_t i = 0; i < kGroup; ++i) sums[j][i] = hn::MulAdd(h[i], u, sums[j][i]);
+    }
+  } while ((at += kLanes) < size);
+  StoreSums(sums, dots);
+}
+
+// Writes whole blocks, so up to kBlockRows - 1 entries past `count`.
 HWY_INLINE void DotBlocks(const ConstGroupRows& group, const float* const* rows, size_t count,
                           size_t size, float* HWY_RESTRICT dots) {
-  for (size_t first = 0; first < count; first += kBlockRows) {
-    const float* block[kBlockRows];
-    Vector sums[kBlockRows][kGroup];
-    W2V_UNROLL for (size_t j = 0; j < kBlockRows; ++j) {
-      block[j] = rows[std::min(first + j, count - 1)];
-      W2V_UNROLL for (Vector& sum : sums[j]) sum = hn::Zero(kFloats);
-    }
-    size_t at = 0;
-    do {
-      Vector h[kGroup];
-      W2V_UNROLL for (size_t i = 0; i < kGroup; ++i) h[i] = hn::Load(kFloats, group[i] + at);
-      W2V_UNROLL for (size_t j = 0; j < kBlockRows; ++j) {
-        const Vector u = hn::Load(kFloats, block[j] + at);
-        W2V_UNROLL for (size_t i = 0; i < kGroup; ++i) sums[j][i] = hn::MulAdd(h[i], u, sums[j][i]);
-      }
-    } while ((at += kLanes) < size);
-    StoreSums(sums, dots + first * kGroup);
+  constexpr size_t kHalfBlock = kBlockRows == 4 ? 2 : 0;
+  size_t first = 0;
+  for (; first + kHalfBlock < count; first += kBlockRows)
+    DotBlock<kBlockRows>(group, rows + first, count - first, size, dots + first * kGroup);
+  if constexpr (kHalfBlock > 0) {
+    if (first < count) DotBlock<2>(group, rows + first, count - first, size, dots + first * kGroup);
   }
 }
 

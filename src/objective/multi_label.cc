@@ -6,6 +6,9 @@
 namespace w2v {
 namespace {
 
+// Measuring a group's loss costs about as much as training it, so only a sample is measured.
+constexpr size_t kGroupsPerMeasurement = 64;
+
 // By an entry's bits: weight 1 for label 1, and -1 for label 0.
 constexpr auto kWeights = [] {
   std::array<GroupValues, 1 << kGroup> weights{};

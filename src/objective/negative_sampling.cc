@@ -12,8 +12,10 @@ static_assert(kMaxColumns <= Tile::kMaxOutputs);
 // Light inputs still need this many noise words, since four share them.
 constexpr float kMinNoisePerNegative = 2;
 constexpr int kMinNoise = 8;
-// Rows that the kernel's widest block takes; a partly filled block costs as much as a full one.
-constexpr size_t kBlockRows = 4;
+// A tile with few targets, as CBOW's is, has time for more.
+constexpr size_t kMinColumns = 16;
+// The kernel takes rows in pairs, so an odd one costs as much as two.
+constexpr size_t kBlockRows = 2;
 // A noise row is fetched this many groups before its first.
 constexpr size_t kNoiseLookAhead = 2;
 
@@ -76,7 +78,7 @@ inline NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float 
   const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / sharing_.most_weight);
   // Not quite a ceiling, or the rounding errors in `heaviest` could add a block.
   const size_t noise = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
-  const size_t blocks = DivideUp(targets + noise, kBlockRows);
+  const size_t blocks = DivideUp(std::max(kMinColumns, targets + noise), kBlockRows);
   if (blocks * kBlockRows <= kMaxColumns) return {1, blocks * kBlockRows};
   const size_t tiles = DivideUp(blocks, kMaxColumns / kBlockRows);
   return {tiles, DivideUp(blocks, tiles) * kBlockRows};

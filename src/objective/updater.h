@@ -26,9 +26,6 @@ struct LossTotal {
   }
 };
 
-// Measuring a group's loss costs about as much as training it, so only a sample is measured.
-inline constexpr size_t kGroupsPerMeasurement = 64;
-
 // Turns tiles into changes of rows. Unbatched, each tile moves its rows at once. Batched, the rows
 // stay as they are while each one's steps are summed, and the optimizer moves them at the end.
 class Updater {

@@ -10,6 +10,9 @@
 namespace w2v {
 namespace {
 
+// Measuring a group's loss waits for fresh noise rows, so only a sample is measured.
+constexpr size_t kGroupsPerMeasurement = 256;
+
 // A group's pairs all step from the same rows, so at high rates they overshoot where word2vec.c's
 // pairs, each seeing the last one's result, would not. Several smaller steps do not.
 int StepsPerGroup(float rate, bool cbow) {
