@@ -21,6 +21,12 @@ constexpr size_t kNoiseLookAhead = 2;
 
 }  // namespace
 
+NegativeSampling::Sharing NegativeSampling::Sharing::AtRate(double rate) const {
+  // Past this product of weight and rate, analogies suffer. A weight of 1 is word2vec.c's.
+  constexpr double kMostStep = 0.075;
+  return {static_cast<float>(std::clamp<double>(kMostStep / rate, 1, most_weight)), life};
+}
+
 void NegativeSampling::StartChunk(const Random& random) {
   random_ = random;
   next_ = routed_ = end_ = 0;

@@ -21,6 +21,9 @@ class NegativeSampling : public PredictionLoss {
   struct Sharing {
     float most_weight;  // Of one noise word, for one input.
     uint32_t life;      // The groups that a noise word serves.
+
+    // For a run of plain gradient descent that starts at this rate.
+    Sharing AtRate(double rate) const;
   };
   static constexpr Sharing kForWords = {3, 10};
   // Neighbouring words share n-grams, whose rows would get the same errors many times over.

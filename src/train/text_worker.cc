@@ -49,9 +49,10 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
   if (job.recipe.loss == Loss::kNce) {
     losses_.push_back(std::make_unique<Nce>(outputs_, *job.noise, job.noise_words, updater_));
   } else if (job.noise) {
-    losses_.push_back(std::make_unique<NegativeSampling>(
-        outputs_, *job.noise, job.noise_words, updater_,
-        job.ngrams ? NegativeSampling::kForSubwords : NegativeSampling::kForWords));
+    auto sharing = job.ngrams ? NegativeSampling::kForSubwords : NegativeSampling::kForWords;
+    if (!job.recipe.batched) sharing = sharing.AtRate(job.recipe.first_rate);
+    losses_.push_back(std::make_unique<NegativeSampling>(outputs_, *job.noise, job.noise_words,
+                                                         updater_, sharing));
   }
 }
 

@@ -203,6 +203,33 @@ TEST_P(ObjectiveTest, TheMeanStepIsTheGradientOfTheExpectedLoss) {
   EXPECT_NEAR(measured.Mean(), expected.Mean(), 0.02 * expected.Mean());
 }
 
+TEST(NegativeSampling, HigherRatesTakeMoreNoiseWords) {
+  const auto noise_words = [](float rate) {
+    constexpr size_t kWords = 100000;
+    Model model = Get(Model::Create({kWords, kWords}, {kSize}, InitialValues::kSmall, 1));
+    const NoiseDistribution noise(std::vector<WordCount>(kWords, {"", 1}), Noise::kUnigram, 1);
+    const Replica outputs(model.outputs, model.layout);
+    Updater updater(model.layout, false);
+    updater.set_rate(rate);
+    NegativeSampling loss(outputs, noise, 5, updater, NegativeSampling::kForWords.AtRate(rate));
+    loss.StartChunk(Random(1));
+    Tile tile;
+    for (size_t i = 0; i < kGroup; ++i)
+      tile.inputs[i] = tile.input_steps[i] = model.inputs[i].data();
+    // The weights of a default window.
+    const std::array<WordId, 8> words{};
+    const std::vector<GroupValues> weights(words.size(), {0.75, 0.75, 0.75, 0.75});
+    loss.Train(tile, {words, weights.data()});
+    size_t moved = 0;
+    for (size_t word = 1; word < kWords; ++word) moved += model.outputs[word][0] != 0 ? 1 : 0;
+    return moved;
+  };
+  EXPECT_EQ(noise_words(0.001), 10);
+  EXPECT_EQ(noise_words(0.025), 10);
+  EXPECT_EQ(noise_words(0.05), 20);
+  EXPECT_EQ(noise_words(1), 32);
+}
+
 constexpr Loss kNs = Loss::kNegativeSampling;
 constexpr Loss kHs = Loss::kHierarchicalSoftmax;
 
