@@ -94,8 +94,8 @@ class Vectors:
             row = self._find(keys)
             return floats(self._space.vectors([keys])) if row is None else self.vectors[row]
         if not isinstance(keys, Iterable):
-            self._word(keys)
-            return self.vectors[keys]
+            self._word(keys)  # Refuses what is not a row's number.
+            return self.vectors[int(keys), :]
         listed = list(keys)
         words = [key for key in listed if isinstance(key, str)]
         if words and len(words) == len(listed):
