@@ -58,6 +58,8 @@ absl::Status CheckReplaceable(const std::string& target, const std::string& name
   if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) {
     return SystemError("cannot write {}", name);
   }
+  // As in Write, a file with no name leaves nothing behind a kill.
+  if (OpenToWrite(FolderOf(target), O_TMPFILE, name).ok()) return absl::OkStatus();
   const std::string probe = TemporaryBeside(target);
   W2V_RETURN_IF_ERROR(OpenToWrite(probe, O_CREAT | O_EXCL, name).status());
   unlink(probe.c_str());
