@@ -68,7 +68,7 @@ class Compressor {
   std::unique_ptr<archive, int (*)(archive*)> writer_{archive_write_new(), archive_write_free};
 };
 
-// Searching numbers for repeats finds none, and takes four fifths of the time. libarchive has no
+// Searching numbers for repeats finds few, and takes four fifths of the time. libarchive has no
 // way to turn that off.
 absl::Status GzipNumbers(const Producer& produce, const OutputFile::Sink& sink) {
   constexpr int kGzipWindow = 16 + MAX_WBITS;

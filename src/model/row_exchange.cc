@@ -33,7 +33,6 @@ RowExchange::RowExchange(Model& model, RowLoads loads, Team& team)
       loads_(std::move(loads)),
       team_(team),
       parts_(model.layout.Parts()),
-
       outgoing_(team.size()) {
   for (const auto [begin, end] : parts_) record_bytes_ += (end - begin) * sizeof(float);
   for (size_t index = 0; const Matrix* matrix : model.matrices()) {

@@ -182,9 +182,10 @@ std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t
   QueryDots with_query(vectors, {&query, 1});
   Leaders leaders(count);
   Block block{};
-  for (size_t first = 0; first < candidates.size(); first += kBlockWords) {
-    const auto some =
-        std::span(candidates).subspan(first, std::min(kBlockWords, candidates.size() - first));
+  const Chunking blocks{candidates.size(), kBlockWords};
+  for (size_t index = 0; index < blocks.chunks(); ++index) {
+    const std::span some(candidates.data() + blocks[index].begin,
+                         candidates.data() + blocks[index].end);
     std::ranges::transform(some, block.begin(), [&](WordId word) { return vectors[word].data(); });
     const GroupValues* dots = with_query.Of(block, some.size());
     for (const WordId word : some) leaders.Offer({word, dots++->front() * inverse_lengths_[word]});

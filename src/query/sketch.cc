@@ -73,12 +73,13 @@ std::vector<WordId> Sketch::CandidatesIn(Chunking::Range words, std::span<const 
     for (size_t j = 0; j < kBlockWords; ++j) {
       hopeful += static_cast<int>(dots[j] * units[j] + errors[j] >= threshold);
     }
-    for (size_t word = first; hopeful > 0 && word < std::min(first + kBlockWords, words.end);
-         ++word) {
-      const float cosine = dots[word - first] * units_[word];
-      if (cosine + errors_[word] < floors.threshold()) continue;
-      floors.Offer({static_cast<WordId>(word), cosine - errors_[word]});
-      ceilings.push_back({static_cast<WordId>(word), cosine + errors_[word]});
+    if (hopeful == 0) continue;
+    for (size_t j = 0; j < std::min(kBlockWords, words.end - first); ++j) {
+      const auto word = static_cast<WordId>(first + j);
+      const float cosine = dots[j] * units[j];
+      if (cosine + errors[j] < floors.threshold()) continue;
+      floors.Offer({word, cosine - errors[j]});
+      ceilings.push_back({word, cosine + errors[j]});
     }
   }
   std::vector<WordId> candidates;

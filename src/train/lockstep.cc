@@ -140,7 +140,6 @@ void WorkInLockstep(Job& job) {
        !(round = job.coordinator.ClaimInEpoch(job.workers)).empty();) {
     const auto train = [&](size_t index) {
       if (!members[index]) members[index] = std::make_unique<Member>(job, shards.size());
-
       members[index]->result = members[index]->worker->Train(round[index]);
     };
     const auto merge = [&](size_t shard) {
