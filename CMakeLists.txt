@@ -1,5 +1,6 @@
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(w2v VERSION 0.1.0 LANGUAGES CXX)
+include(cmake/compiler.cmake)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -9,8 +10,9 @@ option(W2V_BENCHMARKS "Build the micro-benchmarks (needs Google Benchmark)" OFF)
 option(W2V_FUZZ "Build the fuzzer (needs the fuzz preset's compiler and flags)" OFF)
 option(W2V_MPI "Build w2v-fast-mpi, if MPI is found" ON)
 option(W2V_PYTHON "Build the Python module (needs pybind11)" OFF)
+option(W2V_STATIC_LIBSTDCXX "Programs carry GCC 16's library, so they start on older systems" ON)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -20,6 +22,14 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 # Nothing here reads floating-point flags; saying so lets comparisons be vectorised.
 add_compile_options(-Wall -Wextra -fno-trapping-math)
+# CI sets this, for the packages' builds too.
+if("$ENV{W2V_WERROR}")
+  set(CMAKE_COMPILE_WARNING_AS_ERROR ON)
+endif()
+if(W2V_STATIC_LIBSTDCXX)
+  # Hidden, so that it cannot mix with the system's, which the other libraries load.
+  add_link_options(-static-libstdc++ LINKER:--exclude-libs,ALL)
+endif()
 
 include(cmake/dependencies.cmake)
 # These are headers only.
@@ -34,7 +44,7 @@ target_include_directories(w2v_internal INTERFACE $<BUILD_INTERFACE:${PROJECT_SO
 target_include_directories(w2v_internal SYSTEM INTERFACE $<BUILD_INTERFACE:${PROTOZERO_INCLUDE_DIR}>)
 target_link_libraries(w2v_internal INTERFACE
   absl::cleanup absl::cord absl::flat_hash_map absl::flat_hash_set absl::hash absl::memory
-  absl::strings fmt::fmt hwy::hwy ICU::uc LibArchive::LibArchive TBB::tbb Threads::Threads
+  absl::strings hwy::hwy ICU::uc LibArchive::LibArchive TBB::tbb Threads::Threads
   w2v::xxhash ZLIB::ZLIB
   "$<BUILD_INTERFACE:Boost::headers;Eigen3::Eigen;nlohmann_json::nlohmann_json>")
 # The kernels keep vectors in arrays, which SVE's sizeless types do not allow; NEON runs there.
@@ -50,6 +60,7 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/query/map_pag
 file(READ src/query/map_page.html map_page)
 file(CONFIGURE OUTPUT generated/map_page.inc CONTENT "R\"page(@map_page@)page\"\n" @ONLY)
 
+file(GLOB public_headers CONFIGURE_DEPENDS include/w2v/*.h)
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cc)
 file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cc)
 list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/[^/]*$")
@@ -57,19 +68,24 @@ list(FILTER command_sources EXCLUDE REGEX "/main.cc$")
 
 add_library(w2v STATIC ${library_sources})
 add_library(w2v::w2v ALIAS w2v)
-target_compile_features(w2v PUBLIC cxx_std_20)
-target_include_directories(w2v
-  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>
-  PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_features(w2v PUBLIC cxx_std_23)
+target_sources(w2v PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
+target_include_directories(w2v PRIVATE ${PROJECT_BINARY_DIR}/generated)
+if(absl_VERSION VERSION_LESS 20230000)
+  # This Abseil includes <ciso646>, which holds only a warning. Its guard keeps it out.
+  target_compile_definitions(w2v PUBLIC _GLIBCXX_CISO646)
+endif()
 target_link_libraries(w2v PUBLIC absl::status absl::statusor PRIVATE w2v_internal)
-# These shorten a build. clang-tidy cannot read GCC's, so tools/lint turns them off.
-set(common_headers <algorithm> <filesystem> <functional> <memory> <optional> <span> <vector>
-  <absl/status/statusor.h> <fmt/format.h>)
+# These shorten a build.
+set(common_headers <algorithm> <filesystem> <format> <functional> <memory> <optional> <ranges>
+  <span> <vector> <absl/status/statusor.h>)
 target_precompile_headers(w2v PRIVATE ${common_headers} <oneapi/tbb/parallel_for.h>)
 
 add_library(w2v_commands STATIC ${command_sources})
 target_link_libraries(w2v_commands PUBLIC w2v w2v_internal)
-target_precompile_headers(w2v_commands REUSE_FROM w2v)
+if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
+  target_precompile_headers(w2v_commands REUSE_FROM w2v)
+endif()
 
 add_executable(w2v-fast src/cli/main.cc)
 target_link_libraries(w2v-fast PRIVATE w2v_commands)

@@ -1,6 +1,5 @@
 # What the library links. The installed package reads this file too.
 find_package(absl REQUIRED)
-find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc)
 find_package(LibArchive REQUIRED)

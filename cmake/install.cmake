@@ -7,11 +7,10 @@ if(TARGET w2v-fast-mpi)
   # Only on request, so that no package depends on MPI: cmake --install build --component mpi
   install(TARGETS w2v-fast-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
 endif()
-install(TARGETS w2v w2v_internal EXPORT w2v-targets)
-install(DIRECTORY include/w2v TYPE INCLUDE)
+install(TARGETS w2v w2v_internal EXPORT w2v-targets FILE_SET HEADERS)
 install(EXPORT w2v-targets NAMESPACE w2v:: DESTINATION ${config_folder})
 write_basic_package_version_file(w2v-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/w2v-config.cmake cmake/dependencies.cmake
+install(FILES cmake/w2v-config.cmake cmake/compiler.cmake cmake/dependencies.cmake
   ${PROJECT_BINARY_DIR}/w2v-config-version.cmake DESTINATION ${config_folder})
 install(FILES packaging/completion.bash RENAME w2v-fast
   DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
@@ -33,12 +32,12 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME w2v-fast)
 set(CPACK_PACKAGE_CONTACT "The w2v-fast developers")
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "word2vec trainer for CPUs")
-set(CPACK_PACKAGE_DESCRIPTION "Trains, converts and queries word vectors. Includes the C++ library.")
+set(CPACK_PACKAGE_DESCRIPTION "Trains, converts and queries word vectors. Includes the C++ library, for GCC 16.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For programs that link the library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libabsl-dev, libarchive-dev, libfmt-dev, libhwy-dev, libicu-dev, libtbb-dev, libxxhash-dev, zlib1g-dev")
+  "libabsl-dev, libarchive-dev, libhwy-dev, libicu-dev, libtbb-dev, libxxhash-dev, zlib1g-dev")
 include(CPack)

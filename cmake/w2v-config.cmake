@@ -1,2 +1,6 @@
+if(CMAKE_VERSION VERSION_LESS 4.4)
+  message(FATAL_ERROR "w2v-fast needs CMake 4.4 or later, and this is ${CMAKE_VERSION}.")
+endif()
+include("${CMAKE_CURRENT_LIST_DIR}/compiler.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/w2v-targets.cmake")

@@ -5,9 +5,9 @@
 #include <string>
 
 #include <benchmark/benchmark.h>
-#include <fmt/format.h>
 
 #include "base/file.h"
+#include "base/format.h"
 #include "base/random.h"
 #include "corpus/word_counter.h"
 #include "kernel/kernels.h"
@@ -26,7 +26,7 @@ const std::string& ZipfText() {
     Random random(1);
     std::string text;
     while (text.size() < size_t{8} << 20) {
-      text += fmt::format("w{} ", static_cast<int>(std::pow(50000.0F, random.Unit())));
+      text += Format("w{} ", static_cast<int>(std::pow(50000.0F, random.Unit())));
     }
     return text;
   }();
@@ -39,7 +39,7 @@ Corpus ZipfCorpus() {
     throw absl::BadStatusOrAccess(status);
   }
   Options options;
-  options.inputs = {fmt::format("/dev/fd/{}", file.descriptor())};
+  options.inputs = {Format("/dev/fd/{}", file.descriptor())};
   return Corpus::Read(options).value();
 }
 

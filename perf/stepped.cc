@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <deque>
+#include <print>
 
 #include "base/status.h"
 #include "cli/run.h"
@@ -53,8 +54,8 @@ class SteppedCommand : public cli::Command {
     job->StartBiases();
     const uint64_t moves = Step(*job);
     W2V_RETURN_IF_ERROR(job->coordinator.status());
-    fmt::print(
-        "{:.2f} rows change cores for each trained word\n",
+    std::println(
+        "{:.2f} rows change cores for each trained word",
         static_cast<double>(moves) / static_cast<double>(job->coordinator.place().trained_items));
     W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors());
     return SaveVectors(embeddings, FormatOfName(output_), file);

@@ -22,16 +22,37 @@ need() {
     apt-get install -qq -y --no-install-recommends "${missing[@]}" >&2
 }
 
+# Installs what a build needs, but for g++ and cmake: those are the ones on the PATH.
+need_libraries() {
+  local program
+  for program in g++ cmake; do
+    command -v "$program" >/dev/null && continue
+    echo "w2v-fast needs GCC 16 and CMake 4.4, and there is no $program on the PATH." >&2
+    return 1
+  done
+  need ccache ninja-build libabsl-dev libarchive-dev libboost-dev libeigen3-dev libgmock-dev \
+    libgtest-dev libhwy-dev libicu-dev libprotozero-dev libtbb-dev libxxhash-dev \
+    nlohmann-json3-dev zlib1g-dev
+  export CXX=${CXX:-g++}
+  # The packages' builds then reuse the release build's objects, whatever their folder.
+  if command -v ccache >/dev/null; then
+    export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$root
+    export CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+    # g++ may be a script, which stays the same when the compiler behind it changes.
+    export CCACHE_COMPILERCHECK='%compiler% --version'
+  fi
+  export CMAKE_BUILD_PARALLEL_LEVEL=${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}
+}
+
 # configure PRESET [CMAKE ARGUMENT...]
 configure() {
-  need cmake g++ make libabsl-dev libarchive-dev libboost-dev libeigen3-dev libfmt-dev libhwy-dev libicu-dev \
-    libprotozero-dev libtbb-dev libxxhash-dev nlohmann-json3-dev zlib1g-dev
+  need_libraries
   (cd "$root" && cmake --log-level=WARNING --preset "$@" >/dev/null)
 }
 
 # build PRESET [TARGET]
 build() {
-  (cd "$root" && cmake --build --preset "$1" --parallel "$(nproc)" --target "${2:-all}" >&2)
+  (cd "$root" && cmake --build --preset "$1" --target "${2:-all}" >&2)
 }
 
 # conda_environment NAME PACKAGE...
@@ -40,14 +61,15 @@ conda_environment() {
   local folder=$root/build-tools/$1
   if [[ $(cat "$folder/packages" 2>/dev/null) != "${*:2}" ]]; then
     rm -rf "$folder"
-    micromamba create --yes --prefix "$folder" --channel conda-forge "${@:2}" >&2 || return
+    micromamba create --quiet --yes --prefix "$folder" --channel conda-forge "${@:2}" >&2 || return
     echo "${*:2}" >"$folder/packages"
   fi
   echo "$folder"
 }
 
-# Debian 12 has no scikit-build-core, ruff or gensim 4.4.
+# Debian 12 has no scikit-build-core, ruff or gensim 4.4. This Python is the newest that gensim is
+# built for.
 python_environment() {
-  conda_environment python python=3.12 pip numpy pybind11 scikit-build-core auditwheel patchelf \
-    gensim matplotlib-base safetensors selenium mypy ruff
+  conda_environment python python=3.14 pip numpy 'pybind11>=3.1' 'scikit-build-core>=1.1' \
+    auditwheel patchelf gensim matplotlib-base safetensors selenium mypy ruff
 }

@@ -59,7 +59,7 @@ void ForEachSentence(const py::object& sentences, const Visit& visit) {
 std::string_view TextOf(PyObject* token) {
   if (!PyUnicode_Check(token)) {
     throw py::type_error(
-        fmt::format("the tokens must be all str or all int, not {}", Py_TYPE(token)->tp_name));
+        Format("the tokens must be all str or all int, not {}", Py_TYPE(token)->tp_name));
   }
   Py_ssize_t size = 0;
   const char* const text = PyUnicode_AsUTF8AndSize(token, &size);
@@ -71,8 +71,7 @@ WordId IdOf(PyObject* token) {
   const Py_ssize_t id = PyNumber_AsSsize_t(token, nullptr);
   if (id == -1 && PyErr_Occurred() != nullptr) throw py::error_already_set();
   if (id < 0 || id >= INT32_MAX) {
-    throw py::value_error(
-        fmt::format("ids are row numbers from 0, so {} is none; give it as str", id));
+    throw py::value_error(Format("ids are row numbers from 0, so {} is none; give it as str", id));
   }
   return static_cast<WordId>(id);
 }
@@ -224,7 +223,7 @@ void BindTraining(py::module_& module) {
       .def_readonly("rate", &Progress::rate)
       .def_readonly("seconds", &Progress::seconds)
       .def("__repr__", [](const Progress& progress) {
-        return fmt::format("<Progress epoch={} loss={:.4g}>", progress.epoch, progress.loss);
+        return Format("<Progress epoch={} loss={:.4g}>", progress.epoch, progress.loss);
       });
   module.def("train", TrainSpace);
   module.def("find_phrases", FindPhrases);

@@ -1,5 +1,6 @@
 #include <cmath>
 #include <cstring>
+#include <ranges>
 
 #include <boost/math/special_functions/beta.hpp>
 
@@ -174,8 +175,8 @@ py::buffer_info Buffer(Space& space) {
 template <auto kField>
 py::list Column(const Space& space) {
   py::list column(space.embeddings.vocabulary.size());
-  for (size_t row = 0; const WordCount& entry : space.embeddings.vocabulary.entries()) {
-    column[row++] = entry.*kField;
+  for (const auto [row, entry] : std::views::enumerate(space.embeddings.vocabulary.entries())) {
+    column[row] = entry.*kField;
   }
   return column;
 }

@@ -60,7 +60,7 @@ class Compressor {
 
   absl::Status Check(la_ssize_t result) const {
     if (result >= 0 || !passed_.ok()) return passed_;
-    return absl::InternalError(fmt::format("cannot compress (error {})", result));
+    return absl::InternalError(Format("cannot compress (error {})", result));
   }
 
   const OutputFile::Sink& sink_;

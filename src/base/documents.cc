@@ -42,7 +42,7 @@ absl::StatusOr<std::vector<std::string>> ListFiles(std::span<const std::string> 
       continue;
     }
     W2V_ASSIGN_OR_RETURN(const std::vector<std::string> inside, FilesUnder(path));
-    files.insert(files.end(), inside.begin(), inside.end());
+    files.append_range(inside);
   }
   for (const std::string& file : files) {
     if (file != "-" && access(file.c_str(), R_OK) != 0) return SystemError("cannot read {}", file);

@@ -33,7 +33,7 @@ std::string ScratchFolder(const std::string& temp_dir) {
   if (!temp_dir.empty()) return temp_dir;
   const char* preferred = std::getenv("TMPDIR");
   if (preferred == nullptr || *preferred == '\0') return kOnDisk;
-  struct statfs info {};
+  struct statfs info{};
   const bool in_memory = statfs(preferred, &info) == 0 && info.f_type == TMPFS_MAGIC;
   return in_memory && access(kOnDisk, W_OK) == 0 ? kOnDisk : preferred;
 }
@@ -50,7 +50,7 @@ absl::StatusOr<File> File::OpenToRead(const std::string& path) {
 
 absl::StatusOr<File> File::Scratch(const std::string& temp_dir) {
   const std::string folder = ScratchFolder(temp_dir);
-  std::string name = fmt::format("a scratch file in {} (-temp-dir moves it)", folder);
+  std::string name = Format("a scratch file in {} (-temp-dir moves it)", folder);
   const int unnamed = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
   if (unnamed >= 0) return File(unnamed, std::move(name));
   // Network file systems have no unnamed files.
@@ -62,7 +62,7 @@ absl::StatusOr<File> File::Scratch(const std::string& temp_dir) {
 }
 
 bool File::CanMap() const {
-  struct stat info {};
+  struct stat info{};
   // A shell may have read a part of standard input already.
   return fstat(descriptor_, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
          lseek(descriptor_, 0, SEEK_CUR) == 0;
@@ -100,7 +100,7 @@ absl::Status File::ReadAt(uint64_t offset, std::span<std::byte> bytes) const {
 }
 
 absl::StatusOr<SharedBytes> File::Map() const {
-  struct stat info {};
+  struct stat info{};
   if (fstat(descriptor_, &info) != 0) return SystemError("cannot read {}", name_);
   const auto size = static_cast<size_t>(info.st_size);
   if (size == 0) return SharedBytes();

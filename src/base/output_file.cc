@@ -35,8 +35,7 @@ std::string FreeName(const fs::path& wanted) {
   fs::path name = wanted;
   std::error_code error;
   for (int number = 1; fs::exists(fs::symlink_status(name, error)); ++number) {
-    name = fs::path(wanted).replace_extension(
-        fmt::format("{}{}", number, wanted.extension().string()));
+    name = fs::path(wanted).replace_extension(Format("{}{}", number, wanted.extension().string()));
   }
   return name;
 }
@@ -45,7 +44,7 @@ std::string FolderOf(const fs::path& file) { return file.parent_path() / "."; }
 
 // A rename is atomic only within one file system, so new contents start beside their target.
 std::string TemporaryBeside(const fs::path& target) {
-  return target.parent_path() / fmt::format(".w2v-fast-{:08x}.tmp", std::random_device()());
+  return target.parent_path() / Format(".w2v-fast-{:08x}.tmp", std::random_device()());
 }
 
 absl::StatusOr<File> OpenToWrite(const std::string& path, int flags, const std::string& name) {
@@ -79,7 +78,7 @@ absl::StatusOr<OutputFile> OutputFile::Open(const std::string& path) {
     return file;
   }
   file.target_ = FollowLinks(path);
-  struct stat info {};
+  struct stat info{};
   if (lstat(file.target_.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
     W2V_ASSIGN_OR_RETURN(File stream, OpenToWrite(path, O_APPEND, path));
     file.stream_ = std::make_shared<File>(std::move(stream));
@@ -117,7 +116,7 @@ absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& p
     sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
     return status;
   }));
-  const std::string handle = fmt::format("/proc/self/fd/{}", file.descriptor());
+  const std::string handle = Format("/proc/self/fd/{}", file.descriptor());
   if (fsync(file.descriptor()) != 0 ||
       (!named &&
        linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)) {

@@ -17,7 +17,7 @@ size_t EditDistance(std::string_view a, std::string_view b) {
   std::vector<size_t> older(b.size() + 1);
   std::vector<size_t> old(b.size() + 1);
   std::vector<size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
+  std::ranges::iota(row, 0);
   for (size_t i = 1; i <= a.size(); ++i) {
     std::swap(older, old);
     std::swap(old, row);

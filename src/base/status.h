@@ -6,7 +6,8 @@
 
 #include <absl/status/status.h>
 #include <absl/status/statusor.h>
-#include <fmt/format.h>
+
+#include "base/format.h"
 
 #define W2V_RETURN_IF_ERROR(expression)                                              \
   do {                                                                               \
@@ -26,8 +27,8 @@
 namespace w2v {
 
 template <class... Args>
-absl::Status Invalid(fmt::format_string<Args...> format, Args&&... args) {
-  return absl::InvalidArgumentError(fmt::format(format, std::forward<Args>(args)...));
+absl::Status Invalid(std::format_string<Args...> format, Args&&... args) {
+  return absl::InvalidArgumentError(Format(format, std::forward<Args>(args)...));
 }
 
 inline std::string MessageOf(const absl::Status& status) { return std::string(status.message()); }
@@ -37,10 +38,9 @@ inline constexpr const char* kErrnoPayload = "errno";
 
 // The message, followed by what `errno` says.
 template <class... Args>
-absl::Status SystemError(fmt::format_string<Args...> format, Args&&... args) {
+absl::Status SystemError(std::format_string<Args...> format, Args&&... args) {
   const int error = errno;
-  absl::Status status =
-      absl::ErrnoToStatus(error, fmt::format(format, std::forward<Args>(args)...));
+  absl::Status status = absl::ErrnoToStatus(error, Format(format, std::forward<Args>(args)...));
   // From a view: Clang and GCC spell the symbol of the constructor for strings differently.
   status.SetPayload(kErrnoPayload, absl::Cord(absl::string_view(std::to_string(error))));
   return status;

@@ -3,12 +3,13 @@
 #include <algorithm>
 
 #include <absl/strings/ascii.h>
-#include <fmt/format.h>
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
 #include <unicode/utf8.h>
+
+#include "base/format.h"
 
 namespace w2v {
 namespace {
@@ -32,7 +33,7 @@ std::string Escape(std::string_view text, std::string_view prefix, const Unfit& 
       escaped += bytes;
       return;
     }
-    for (const unsigned char byte : bytes) escaped += fmt::format("{}{:02X}", prefix, byte);
+    for (const unsigned char byte : bytes) escaped += Format("{}{:02X}", prefix, byte);
   });
   return escaped;
 }

@@ -19,7 +19,7 @@ constexpr int kMaxLayers = 8;
 
 absl::Status Damaged(const std::string& name, const char* cause) {
   return absl::DataLossError(
-      fmt::format("cannot unpack {}: {}", name, cause != nullptr ? cause : "it is damaged"));
+      Format("cannot unpack {}: {}", name, cause != nullptr ? cause : "it is damaged"));
 }
 
 // Through zlib, because libarchive does not check gzip's CRC.
@@ -164,7 +164,7 @@ class Unpacker {
           archive_entry_pathname(entry) != nullptr ? archive_entry_pathname(entry) : "?";
       if (archive_entry_filetype(entry) != AE_IFREG || IsHidden(member)) continue;
       ++files;
-      W2V_RETURN_IF_ERROR(Decompress(contents, fmt::format("{}:{}", name, member), layers + 1));
+      W2V_RETURN_IF_ERROR(Decompress(contents, Format("{}:{}", name, member), layers + 1));
     }
     if (files == 0) return Invalid("the archive {} holds no files", name);
     // The checksum of a compressed archive comes after its last file.

@@ -1,7 +1,5 @@
 #include "cli/command.h"
 
-#include <fmt/ranges.h>
-
 #include "base/status.h"
 #include "w2v/formats.h"
 
@@ -29,9 +27,9 @@ absl::StatusOr<WordSpace> VectorCommand::LoadSpace(const std::string& path) cons
 absl::Status CheckKnown(const WordSpace& space, const std::string& word) {
   if (space.embeddings().Has(word)) return absl::OkStatus();
   const std::vector<std::string> near = space.NearSpellings(word);
-  return absl::NotFoundError(fmt::format(
-      "'{}' has no vector{}", word,
-      near.empty() ? "" : fmt::format("; did you mean '{}'?", fmt::join(near, "' or '"))));
+  return absl::NotFoundError(
+      Format("'{}' has no vector{}", word,
+             near.empty() ? "" : Format("; did you mean '{}'?", Join(near, "' or '"))));
 }
 
 }  // namespace w2v::cli

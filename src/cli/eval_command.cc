@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <filesystem>
+#include <print>
 
 #include "base/status.h"
 #include "base/text.h"
@@ -41,8 +42,7 @@ class EvalCommand : public VectorCommand {
     for (const std::string& path : set_paths) {
       W2V_ASSIGN_OR_RETURN(EvaluationSet set, LoadEvaluationSet(path));
       for (const std::string& heading : set.headings) {
-        StandardError().Say(
-            fmt::format("w2v-fast: in {}, took '{:.60}' for a heading", path, heading));
+        StandardError().Say(Format("w2v-fast: in {}, took '{:.60}' for a heading", path, heading));
       }
       results.push_back({path, std::move(set), {}});
     }
@@ -111,20 +111,20 @@ class EvalCommand : public VectorCommand {
   static void PrintTable(const Words& paths, const std::vector<Result>& results) {
     const auto print_row = [&](const auto& cell, const std::string& label) {
       for (size_t file = 0; file < paths.size(); ++file) {
-        fmt::print("{:>{}}  ", cell(file), std::max<size_t>(24, Printable(paths[file]).size()));
+        std::print("{:>{}}  ", cell(file), std::max<size_t>(24, Printable(paths[file]).size()));
       }
-      fmt::print("{}\n", Printable(label));
+      std::println("{}", Printable(label));
     };
     const auto cell = [](const Score& score) {
-      return fmt::format("{}  {:>17}",
-                         std::isnan(score.value) ? "-" : fmt::format("{:.1f}", 100 * score.value),
-                         fmt::format("{} of {}", Grouped(score.covered), Grouped(score.items)));
+      return Format("{}  {:>17}",
+                    std::isnan(score.value) ? "-" : Format("{:.1f}", 100 * score.value),
+                    Format("{} of {}", Grouped(score.covered), Grouped(score.items)));
     };
     if (paths.size() > 1) print_row([&](size_t file) { return Printable(paths[file]); }, "");
-    print_row([](size_t /*file*/) { return fmt::format("score  {:>17}", "covered"); }, "set");
+    print_row([](size_t /*file*/) { return Format("score  {:>17}", "covered"); }, "set");
     for (const Result& result : results) {
       print_row([&](size_t file) { return cell(result.by_file[file].total); },
-                fmt::format("{} ({})", result.path, result.measure()));
+                Format("{} ({})", result.path, result.measure()));
       for (size_t part = 0; result.has_sections() && part < result.set.sections.size(); ++part) {
         print_row([&](size_t file) { return cell(result.by_file[file].sections[part]); },
                   "  " + result.set.sections[part].name);

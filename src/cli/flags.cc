@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include <fmt/ranges.h>
-
 #include "base/status.h"
 
 namespace w2v::cli {
@@ -75,11 +73,11 @@ absl::StatusOr<Arguments> ParseFlags(std::span<const std::string_view> words,
 std::string DescribeFlags(const OptionTable& table) {
   std::string text;
   for (const Option& option : table) {
-    const std::string preset = fmt::format("{}", fmt::join(option.Texts(), " "));
-    text += fmt::format("  -{:<17}{}\n  {:<18}{}{}\n", option.name, option.help,
-                        option.alias.empty() ? "" : fmt::format("-{}", option.alias),
-                        option.is_switch ? "needs no value" : option.Expectation(),
-                        preset.empty() || option.is_switch ? "" : "; default " + preset);
+    const std::string preset = Join(option.Texts(), " ");
+    text += Format("  -{:<17}{}\n  {:<18}{}{}\n", option.name, option.help,
+                   option.alias.empty() ? "" : Format("-{}", option.alias),
+                   option.is_switch ? "needs no value" : option.Expectation(),
+                   preset.empty() || option.is_switch ? "" : "; default " + preset);
   }
   return text;
 }

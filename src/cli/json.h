@@ -1,6 +1,7 @@
 #pragma once
 
-#include <fmt/format.h>
+#include <print>
+
 #include <nlohmann/json.hpp>
 
 namespace w2v::cli {
@@ -9,7 +10,7 @@ using Json = nlohmann::ordered_json;
 
 // On one line of standard output.
 inline void Print(const Json& json) {
-  fmt::print("{}\n", json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  std::println("{}", json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 }  // namespace w2v::cli

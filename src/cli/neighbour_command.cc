@@ -2,8 +2,8 @@
 
 #include <cmath>
 #include <iostream>
-
-#include <fmt/ranges.h>
+#include <print>
+#include <ranges>
 
 #include "base/status.h"
 #include "base/unicode.h"
@@ -56,7 +56,7 @@ class NeighbourCommand : public VectorCommand {
 
   absl::Status CheckLength(const Words& words) const {
     if (words.size() % length_ == 0) return absl::OkStatus();
-    return Invalid("an analogy needs three words, not '{}'", fmt::join(words, " "));
+    return Invalid("an analogy needs three words, not '{}'", Join(words, " "));
   }
 
   void ReadQueries(const WordSpace& space, bool prompt) {
@@ -73,8 +73,8 @@ class NeighbourCommand : public VectorCommand {
 
   void Answer(const WordSpace& space, const Words& words) {
     if (const absl::Status fits = CheckLength(words); !fits.ok()) return Fail(words, fits);
-    for (size_t first = 0; first < words.size(); first += length_) {
-      const Words query(&words[first], &words[first] + length_);
+    for (const auto part : words | std::views::chunk(length_)) {
+      const Words query(std::from_range, part);
       if (const absl::Status status = AnswerOne(space, query); !status.ok()) Fail(query, status);
     }
   }
@@ -84,14 +84,14 @@ class NeighbourCommand : public VectorCommand {
     W2V_ASSIGN_OR_RETURN(const std::vector<Neighbour> nearest,
                          length_ == 1 ? space.Similar(query[0], top_)
                                       : space.Analogy(query[0], query[1], query[2], top_));
-    if (!json_) fmt::print("{}\n", Printable(fmt::format("{}", fmt::join(query, " "))));
+    if (!json_) std::println("{}", Printable(Join(query, " ")));
     Json neighbours = Json::array();
     for (const auto& [id, similarity] : nearest) {
       const std::string& word = space.vocabulary().word(id);
       if (json_) {
         neighbours.push_back({{"word", word}, {"similarity", std::round(1e6 * similarity) / 1e6}});
       } else {
-        fmt::print("  {:6.3f}  {}\n", similarity, Printable(word));
+        std::println("  {:6.3f}  {}", similarity, Printable(word));
       }
     }
     if (json_) Print({{"query", query}, {"neighbours", neighbours}});

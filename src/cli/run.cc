@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
+#include <print>
 
 #include "base/status.h"
 #include "cli/flags.h"
@@ -18,12 +19,12 @@ absl::Status RunCommand(Command& command, std::span<const std::string_view> word
     W2V_RETURN_IF_ERROR(UseInstructionSet(limit));
   }
   const OptionTable flags = command.flags();
-  const std::string help = fmt::format("{}\n{}", command.usage(), DescribeFlags(flags));
+  const std::string help = Format("{}\n{}", command.usage(), DescribeFlags(flags));
   W2V_ASSIGN_OR_RETURN(const Arguments arguments, ParseFlags(words, flags));
   if (words.empty() || arguments.help) {
-    fmt::print("{}", help);
+    std::print("{}", help);
   } else if (arguments.version) {
-    fmt::print("w2v-fast {} ({})\n", W2V_VERSION, InstructionSet());
+    std::println("w2v-fast {} ({})", W2V_VERSION, InstructionSet());
   } else {
     W2V_RETURN_IF_ERROR(command.Run(arguments));
   }

@@ -6,6 +6,7 @@
 #include <atomic>
 #include <csignal>
 #include <cstdlib>
+#include <ranges>
 #include <string_view>
 
 namespace w2v::cli {
@@ -37,8 +38,7 @@ void DeferStopSignals(bool defer) {
   static bool deferring = false;
   if (defer == deferring) return;
   deferring = defer;
-  for (size_t index = 0; const int signal : kSignals) {
-    auto& old = earlier[index++];
+  for (const auto [signal, old] : std::views::zip(kSignals, earlier)) {
     old = std::signal(signal, !defer ? old : signal == SIGPIPE ? SIG_IGN : Note);
     if (defer && signal == SIGHUP && old == SIG_IGN)
       std::signal(signal, SIG_IGN);  // As nohup asks.

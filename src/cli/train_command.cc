@@ -38,7 +38,7 @@ class TrainCommand : public Command, private Front {
 
   absl::Status OnProgress(const Progress& progress) override {
     if (StopSignal() == 0 || progress.fraction == 1) return absl::OkStatus();
-    return absl::CancelledError(fmt::format("stopped at {:.1f}%", 100 * progress.fraction));
+    return absl::CancelledError(Format("stopped at {:.1f}%", 100 * progress.fraction));
   }
 
   Team* team_;

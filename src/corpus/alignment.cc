@@ -10,12 +10,12 @@ namespace {
 
 // For the line that has `index` others before it, not counting blank ones, and starts at `first`.
 std::string DescribeLine(const AlignedText& file, size_t index, size_t first) {
-  if (first == file.tokens.size()) return fmt::format("{} has ended", file.name);
+  if (first == file.tokens.size()) return Format("{} has ended", file.name);
   LineReader lines(file.text);
   for (size_t line = 0; line <= index; ++line) lines.Next();
   const auto rest = file.tokens.subspan(first + 1);
   const auto length = 1 + (std::ranges::find_if(rest, &Token::starts_line) - rest.begin());
-  return fmt::format("line {} of {} has {}", lines.number(), file.name, length);
+  return Format("line {} of {} has {}", lines.number(), file.name, length);
 }
 
 }  // namespace

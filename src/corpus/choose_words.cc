@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <iterator>
+#include <ranges>
 #include <tuple>
 
 #include <absl/container/flat_hash_set.h>
@@ -45,8 +45,8 @@ Selection Select(std::span<const WordCounter* const> counters, const Options& op
   constexpr size_t kShards = 256;
   std::vector<std::array<std::vector<Share>, kShards>> shares(counters.size());
   tbb::parallel_for(size_t{0}, counters.size(), [&](size_t index) {
-    for (size_t id = 0; const std::string& word : counters[index]->words()) {
-      const Share share{StableHash::Of(word), &word, counters[index]->counts()[id++]};
+    for (const auto [word, count] : counters[index]->counted_words()) {
+      const Share share{StableHash::Of(word), &word, count};
       if (word != kLineBreakWord) shares[index][share.hash >> 56].push_back(share);
     }
   });
@@ -70,7 +70,7 @@ Selection Select(std::span<const WordCounter* const> counters, const Options& op
   Selection all;
   for (Selection& shard : selections) {
     all.highest_count = std::max(all.highest_count, shard.highest_count);
-    std::ranges::move(std::exchange(shard.words, {}), std::back_inserter(all.words));
+    all.words.append_range(std::exchange(shard.words, {}) | std::views::as_rvalue);
   }
   return all;
 }

@@ -34,9 +34,8 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
     W2V_ASSIGN_OR_RETURN(phrased, ReadWithPhrases(options, reading));
   }
   const PieceSource joined = [&](const PieceSink& sink) {
-    return Spell(phrased->whole, true, [&](std::string text) {
-      return sink({SharedBytes::Of(std::move(text)), ""});
-    });
+    return Spell(phrased->whole, true,
+                 [&](std::string text) { return sink({SharedBytes::Of(std::move(text)), ""}); });
   };
   const PieceSource text = phrased ? joined : TextOf(options, reading, copy);
   Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,

@@ -108,8 +108,7 @@ uint64_t Encoder::HashOfCounts() const {
   std::atomic<uint64_t> total = 0;
   tbb::parallel_for_each(used_counters_, [&](const WordCounter* counter) {
     uint64_t sum = 0;
-    for (size_t id = 0; const std::string& word : counter->words()) {
-      const uint64_t count = counter->counts()[id++];
+    for (const auto [word, count] : counter->counted_words()) {
       if (word != kLineBreakWord) sum += count * StableHash::Of(word);
     }
     total += sum;

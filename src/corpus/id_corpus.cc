@@ -41,8 +41,8 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
   constexpr size_t kBytesPerId = 128;
   if (vocabulary_size > UsableMemory() / kBytesPerId) {
     return absl::ResourceExhaustedError(
-        fmt::format("a row for each of {} ids would not fit in memory; give sparse ids as words",
-                    vocabulary_size));
+        Format("a row for each of {} ids would not fit in memory; give sparse ids as words",
+               vocabulary_size));
   }
   std::vector<uint64_t> counts(vocabulary_size);
   for (size_t index = 0; index < sentences.size(); ++index) {
@@ -57,7 +57,7 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
 
   // Training needs frequent words first.
   std::vector<WordId> ids(vocabulary_size);
-  std::iota(ids.begin(), ids.end(), 0);
+  std::ranges::iota(ids, 0);
   std::ranges::stable_sort(ids, std::greater<>(), [&](WordId id) { return counts[id]; });
   std::vector<WordId> word_of_id(vocabulary_size);
   std::vector<WordCount> words;

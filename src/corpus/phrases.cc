@@ -1,11 +1,9 @@
 #include "w2v/phrases.h"
 
 #include <algorithm>
-#include <iterator>
 #include <tuple>
 
 #include <absl/container/flat_hash_set.h>
-#include <fmt/ranges.h>
 
 #include "base/compress.h"
 #include "base/documents.h"
@@ -65,13 +63,13 @@ absl::StatusOr<Phrases> Phrases::Load(const std::string& path) {
 }
 
 absl::Status Phrases::Save(OutputFile& file) const {
-  std::string text = fmt::format("{}\n", fmt::join(kHeading, "\t"));
+  std::string text = w2v::Join(kHeading, "\t") + '\n';
   for (const auto& [first, second, pass, score] : entries()) {
     for (const std::string& word : {first, second}) {
       if (word.find_first_of("\t\r\n") == std::string::npos && Trim(word, " ") == word) continue;
       return Invalid("the word '{:.60}' has white space that a phrase table cannot hold", word);
     }
-    fmt::format_to(std::back_inserter(text), "{}\t{}\t{}\t{}\n", first, second, pass, score);
+    text += Format("{}\t{}\t{}\t{}\n", first, second, pass, Shortest(score));
   }
   return WriteCompressed(file, Payload::kProse,
                          [&](const OutputFile::Sink& sink) { return sink(text); });

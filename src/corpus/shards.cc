@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include <absl/container/flat_hash_map.h>
 
@@ -80,17 +81,16 @@ std::vector<WordCount> GatherWords(const std::vector<WordCount>& own, Team& team
 }
 
 std::vector<uint64_t> GatherNumbers(uint64_t own, Team& team) {
-  std::vector<uint64_t> numbers;
-  for (const WordCount& entry : GatherWords({{"", own}}, team)) numbers.push_back(entry.count);
-  return numbers;
+  return GatherWords({{"", own}}, team) | std::views::transform(&WordCount::count) |
+         std::ranges::to<std::vector>();
 }
 
 Oddity GatherOddity(const Oddity& own, Team& team) {
   const std::vector<uint64_t> counts = GatherNumbers(own.count, team);
   Oddity all;
-  for (size_t rank = 0;
-       const auto& [file, offset] : GatherWords({{own.first_file, own.first_offset}}, team)) {
-    const uint64_t count = counts[rank++];
+  const std::vector<WordCount> firsts = GatherWords({{own.first_file, own.first_offset}}, team);
+  for (const auto [count, first] : std::views::zip(counts, firsts)) {
+    const auto& [file, offset] = first;
     if (count > 0 &&
         (all.count == 0 || std::tie(file, offset) < std::tie(all.first_file, all.first_offset))) {
       all = {all.count, file, offset};

@@ -65,7 +65,7 @@ absl::StatusOr<PhrasedText> ReadWithPhrases(const Options& options, const Readin
   std::vector<Phrase> found;
   for (size_t pass = 1; pass <= (given ? given->passes() : options.phrases); ++pass) {
     if (reading.on_progress) W2V_RETURN_IF_ERROR(reading.on_progress());
-    if (!given) std::ranges::move(FindPhrases(whole, options, pass), std::back_inserter(found));
+    if (!given) found.append_range(FindPhrases(whole, options, pass));
     W2V_ASSIGN_OR_RETURN(
         whole, JoinPhrases(whole, given ? given->entries() : found, pass, options.temp_dir));
   }

@@ -1,7 +1,5 @@
 #include "corpus/vocabulary_file.h"
 
-#include <iterator>
-
 #include <absl/container/flat_hash_set.h>
 
 #include "base/documents.h"
@@ -41,7 +39,7 @@ absl::StatusOr<std::vector<WordCount>> ReadVocabularyFile(const std::string& pat
 absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file) {
   std::string text;
   for (const auto& [word, count] : vocabulary.entries()) {
-    fmt::format_to(std::back_inserter(text), "{} {}\n", word, count);
+    text += Format("{} {}\n", word, count);
   }
   return file.Write(text);
 }

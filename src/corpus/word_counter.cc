@@ -82,7 +82,7 @@ TokenTable::Entry WordCounter::Learn(std::string_view token) {
     if (!IsValidText(word)) {
       Note(escaped_, token);
       invalid_words_.push_back(id);
-    } else if (word.find('\\') != std::string::npos) {
+    } else if (word.contains('\\')) {
       words_with_backslashes_.push_back(id);
     }
   }
@@ -123,7 +123,7 @@ Oddities WordCounter::Finish(std::span<WordCounter* const> counters) {
     for (std::string* copy : copies) *copy = EscapeInvalid(word, prefix);
   }
 
-  const auto total = [&](Sighting WordCounter::*kind) {
+  const auto total = [&](Sighting WordCounter::* kind) {
     Sighting first;
     uint64_t count = 0;
     for (const WordCounter* counter : counters) {

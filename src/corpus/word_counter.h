@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <deque>
+#include <ranges>
 #include <span>
 #include <string>
 #include <string_view>
@@ -28,7 +29,7 @@ class WordCounter {
 
   // By local id, after Finish. Line breaks are kLineBreakWord.
   const std::deque<std::string>& words() const { return words_; }
-  const std::vector<uint64_t>& counts() const { return counts_; }
+  auto counted_words() const { return std::views::zip(words_, counts_); }
 
   // Call it once all of a text is scanned. Gives each word with invalid bytes a valid spelling that
   // no other word has.

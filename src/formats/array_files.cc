@@ -50,10 +50,10 @@ absl::StatusOr<ArrayFile> ParseNpy(std::string_view bytes, const std::string& pa
 
 std::string NpyHeader(size_t rows, size_t columns) {
   const std::string header = Padded(
-      fmt::format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns),
+      Format("{{'descr': '<f4', 'fortran_order': False, 'shape': ({}, {}), }}", rows, columns),
       kNpyMagic.size() + 5);
-  return fmt::format("{}{}{}{}\n", kNpyMagic, BytesOf<uint16_t>(1),
-                     BytesOf<uint16_t>(header.size() + 1), header);
+  return Format("{}{}{}{}\n", kNpyMagic, BytesOf<uint16_t>(1), BytesOf<uint16_t>(header.size() + 1),
+                header);
 }
 
 bool IsSafetensors(std::string_view bytes) {

@@ -161,9 +161,7 @@ absl::StatusOr<Checkpoint> Read(Reader in) {
   State state{.options = in.ReadSettings(),
               .defaults = in.ReadSettings(),
               .notes = in.ReadSettings(),
-              .vocabulary = Vocabulary(in.List([&] {
-                return WordCount{in.Text(), in.Number()};
-              })),
+              .vocabulary = Vocabulary(in.List([&] { return WordCount{in.Text(), in.Number()}; })),
               .output_order = in.List([&] { return static_cast<WordId>(in.Number()); }),
               .fingerprint = fingerprint,
               .buckets = in.List([&] { return static_cast<uint32_t>(in.Number()); }),
@@ -202,7 +200,7 @@ absl::StatusOr<Checkpoint> ParseCheckpoint(std::string_view bytes, const std::st
   const std::string_view body = bytes.substr(0, bytes.size() - sizeof(uint64_t));
   if (bytes.substr(body.size()) != BytesOf(StableHash::Of(body))) {
     return absl::DataLossError(
-        fmt::format("the checkpoint {} is damaged or cut short: its checksum is wrong", path));
+        Format("the checkpoint {} is damaged or cut short: its checksum is wrong", path));
   }
   Reader in(body);
   in.Bytes(kMagic.size());

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <filesystem>
+#include <ranges>
 
 #include "base/documents.h"
 #include "base/parallel.h"
@@ -44,8 +45,8 @@ absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string&
   }
   Rows rows{std::vector<Row>(std::min(array.rows, LimitOf(loading))), array.columns};
   const size_t row_bytes = array.columns * sizeof(float);
-  for (size_t index = 0; Row & row : rows.rows) {
-    row.values = array.values.substr(index++ * row_bytes, row_bytes);
+  for (const auto [index, row] : std::views::enumerate(rows.rows)) {
+    row.values = array.values.substr(index * row_bytes, row_bytes);
   }
   W2V_RETURN_IF_ERROR(NameRows(list.bytes, array.rows, rows.rows, path));
   if (!loading.mmap) return Read(rows, path);
@@ -72,7 +73,7 @@ bool IsBareTsv(std::string_view bytes, const std::string& path) {
   const std::string_view first = line.substr(0, line.find('\t'));
   if (!ParseNumber<double>(first)) return false;
   std::error_code error;
-  return first.find('.') != std::string_view::npos ||
+  return first.contains('.') ||
          std::filesystem::exists(WordListOf(path, VectorFormat::kTsv), error);
 }
 

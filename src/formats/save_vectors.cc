@@ -1,12 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <cmath>
 #include <cstring>
 #include <string>
+#include <utility>
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/strip.h>
-#include <fmt/compile.h>
 
 #include "base/compress.h"
 #include "base/parallel.h"
@@ -17,17 +16,11 @@
 namespace w2v {
 namespace {
 
-// A space, a sign and the longest that fmt spells a float, "1234567800000000", with room to spare.
-constexpr size_t kMaxTextBytes = 24;
-
 template <char kSeparator>
 char* PutText(std::span<const float> values, char* out) {
   for (const float value : values) {
-    // The sign is random, so write it without a branch; that doubles the speed.
     *out++ = kSeparator;
-    *out = '-';
-    out += static_cast<int>(std::signbit(value));
-    out = fmt::format_to(out, FMT_COMPILE("{}"), std::abs(value));
+    out = PutShortest(value, out);
   }
   return out;
 }
@@ -58,11 +51,11 @@ constexpr std::array<Layout, 7> kLayouts = {{
     {".bin", nullptr, nullptr, false, nullptr, nullptr},
 }};
 
-const Layout& LayoutOf(VectorFormat format) { return kLayouts[static_cast<size_t>(format)]; }
+const Layout& LayoutOf(VectorFormat format) { return kLayouts[std::to_underlying(format)]; }
 
 absl::StatusOr<std::string> FormatRows(const Embeddings& embeddings, Chunking::Range range,
                                        const Layout& layout) {
-  std::string values(embeddings.vectors.columns() * kMaxTextBytes, '\0');
+  std::string values(embeddings.vectors.columns() * (1 + kMaxFloatBytes), '\0');
   std::string rows;
   for (size_t row = range.begin; row < range.end; ++row) {
     const std::string& word = embeddings.vocabulary.word(static_cast<WordId>(row));
@@ -103,7 +96,7 @@ std::string Header(const Matrix& vectors, VectorFormat format, const std::string
   if (format == VectorFormat::kSafetensors)
     return SafetensorsHeader(rows, columns, word_list.size());
   const bool word2vec = format == VectorFormat::kText || format == VectorFormat::kBinary;
-  return word2vec ? fmt::format("{} {}\n", rows, columns) : "";
+  return word2vec ? Format("{} {}\n", rows, columns) : "";
 }
 
 }  // namespace

@@ -54,8 +54,7 @@ absl::StatusOr<TensorBoardLog> TensorBoardLog::Open(const std::string& folder) {
   std::error_code error;
   std::filesystem::create_directories(folder, error);
   if (error) return Invalid("cannot create the folder {}: {}", folder, error.message());
-  std::string path =
-      fmt::format("{}/events.out.tfevents.{:.0f}.w2v-fast.{}", folder, Now(), getpid());
+  std::string path = Format("{}/events.out.tfevents.{:.0f}.w2v-fast.{}", folder, Now(), getpid());
   const int descriptor = open(path.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
   if (descriptor < 0) return SystemError("cannot write {}", path);
 

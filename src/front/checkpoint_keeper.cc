@@ -56,7 +56,7 @@ void CheckpointKeeper::UseScratchFolder(const std::string& path) {
 
 void CheckpointKeeper::ExplainNewName(const std::string& wanted) {
   if (file_->path() == wanted) return;
-  console_.Warn(fmt::format(
+  console_.Warn(Format(
       "{} is there already, so this run's checkpoint is {}. If that is an interrupted run, it goes "
       "on with: w2v-fast -resume {}",
       wanted, file_->path(), ShellQuoted(wanted)));
@@ -73,8 +73,7 @@ absl::Status CheckpointKeeper::Save(Checkpoint state) {
 
 void CheckpointKeeper::SavePeriodic(const Checkpoint& state) {
   const absl::Status saved = Save(state);
-  if (!saved.ok())
-    console_.Warn(fmt::format("no checkpoint: {}; training goes on", MessageOf(saved)));
+  if (!saved.ok()) console_.Warn(Format("no checkpoint: {}; training goes on", MessageOf(saved)));
 }
 
 absl::Status CheckpointKeeper::Rescue(const Checkpoint& state, const absl::Status& cause,
@@ -86,12 +85,11 @@ absl::Status CheckpointKeeper::Rescue(const Checkpoint& state, const absl::Statu
     if (Save(state).ok()) saved = absl::OkStatus();
   }
   std::string message = MessageOf(cause);
-  if (!saved.ok()) message += fmt::format(". The run could not be saved: {}", MessageOf(saved));
+  if (!saved.ok()) message += Format(". The run could not be saved: {}", MessageOf(saved));
   if (!last_saved_.empty()) {
-    message +=
-        fmt::format(". {} with: w2v-fast -resume {}{}",
-                    saved.ok() ? "The run is saved; finish it" : "Go on from its last checkpoint",
-                    ShellQuoted(last_saved_), more_flags);
+    message += Format(". {} with: w2v-fast -resume {}{}",
+                      saved.ok() ? "The run is saved; finish it" : "Go on from its last checkpoint",
+                      ShellQuoted(last_saved_), more_flags);
   }
   absl::Status status(cause.code(), message);
   if (const auto number = cause.GetPayload(kErrnoPayload))

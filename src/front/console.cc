@@ -6,8 +6,8 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/str_replace.h>
-#include <fmt/format.h>
 
+#include "base/format.h"
 #include "base/unicode.h"
 
 namespace w2v {
@@ -15,18 +15,17 @@ namespace {
 
 std::string Clock(double seconds) {
   const int64_t whole = std::llround(seconds);
-  if (whole < 3600) return fmt::format("{}:{:02}", whole / 60, whole % 60);
-  return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
+  if (whole < 3600) return Format("{}:{:02}", whole / 60, whole % 60);
+  return Format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
 std::string Describe(const Progress& progress, int64_t epochs) {
   const double speed = progress.tokens_per_second;
-  return fmt::format(
-      "{:3.0f}%  epoch {}/{}  {} words/s  loss {}  rate {:.5f}  {} left",
-      std::floor(100 * progress.fraction), progress.epoch, epochs,
-      speed < 1e6 ? fmt::format("{:.0f}k", speed / 1e3) : fmt::format("{:.1f}M", speed / 1e6),
-      std::isnan(progress.loss) ? "-" : fmt::format("{:#.4g}", progress.loss), progress.rate,
-      std::isfinite(progress.seconds_left) ? Clock(progress.seconds_left) : "?");
+  return Format("{:3.0f}%  epoch {}/{}  {} words/s  loss {}  rate {:.5f}  {} left",
+                std::floor(100 * progress.fraction), progress.epoch, epochs,
+                speed < 1e6 ? Format("{:.0f}k", speed / 1e3) : Format("{:.1f}M", speed / 1e6),
+                std::isnan(progress.loss) ? "-" : Format("{:#.4g}", progress.loss), progress.rate,
+                std::isfinite(progress.seconds_left) ? Clock(progress.seconds_left) : "?");
 }
 
 // A line that wrapped could not be redrawn, so the bar gets only the room that the text leaves.
@@ -34,12 +33,12 @@ std::string WithBar(const std::string& text, double fraction, int columns) {
   constexpr int kTextRoom = 72;
   const int width = std::min(30, columns - kTextRoom - 2);
   const std::string bar =
-      width < 5 ? ""
-                : fmt::format("[{:<{}}] ", std::string(static_cast<size_t>(fraction * width), '='),
-                              width);
+      width < 5
+          ? ""
+          : Format("[{:<{}}] ", std::string(static_cast<size_t>(fraction * width), '='), width);
   // Spaces cover the last line; notebooks know no code that erases it.
   const int length = std::min(columns - 1, kTextRoom + static_cast<int>(bar.size()));
-  return fmt::format("{0:<{1}.{1}}", bar + text, length);
+  return Format("{0:<{1}.{1}}", bar + text, length);
 }
 
 }  // namespace
@@ -49,7 +48,7 @@ void Console::Say(std::string_view line) {
   Write(Printable(line) + '\n');
 }
 
-void Console::Warn(std::string_view problem) { Say(fmt::format("w2v-fast: warning: {}", problem)); }
+void Console::Warn(std::string_view problem) { Say(Format("w2v-fast: warning: {}", problem)); }
 
 void Console::Show(const Progress& progress, int64_t epochs) {
   // A log gets a line for at most about twenty epochs, and one after any long silence.
@@ -70,14 +69,18 @@ void Console::EndBar() {
   if (std::exchange(bar_drawn_, false)) Write("\n");
 }
 
-std::string Grouped(uint64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
+std::string Grouped(uint64_t number) {
+  std::string digits = std::to_string(number);
+  for (size_t end = digits.size(); end > 3;) digits.insert(end -= 3, 1, ',');
+  return digits;
+}
 
 std::string ShellQuoted(std::string_view text) {
   const bool plain = std::ranges::all_of(text, [](unsigned char byte) {
     return absl::ascii_isalnum(byte) || byte == '.' || byte == '/' || byte == '-' || byte == '_';
   });
   if (plain) return std::string(text);
-  return fmt::format("'{}'", absl::StrReplaceAll(std::string(text), {{"'", R"('\'')"}}));
+  return Format("'{}'", absl::StrReplaceAll(std::string(text), {{"'", R"('\'')"}}));
 }
 
 }  // namespace w2v

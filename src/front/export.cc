@@ -1,6 +1,7 @@
 #include "front/export.h"
 
 #include <array>
+#include <utility>
 
 #include "base/status.h"
 
@@ -44,6 +45,6 @@ absl::Status Export::Save(const Embeddings& embeddings, const std::optional<Chec
   return SaveVectors(embeddings, chosen, file, threads);
 }
 
-const char* Name(VectorFormat format) { return kFormats[static_cast<size_t>(format)]; }
+const char* Name(VectorFormat format) { return kFormats[std::to_underlying(format)]; }
 
 }  // namespace w2v

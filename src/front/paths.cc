@@ -75,7 +75,7 @@ std::string NameOfCorpus(const std::string& path) {
   std::error_code error;
   fs::path name = (fs::is_directory(path, error) ? Resolved(path) : fs::path(path)).filename();
   constexpr std::array kPackings = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".tar", ".tgz", ".zip"};
-  while (std::ranges::count(kPackings, name.extension()) > 0) name = name.stem();
+  while (std::ranges::contains(kPackings, name.extension())) name = name.stem();
   return name;
 }
 

@@ -68,7 +68,7 @@ absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
   if (phrase_file_ && corpus.phrases()) W2V_RETURN_IF_ERROR(corpus.phrases()->Save(*phrase_file_));
   if (vocabulary_file_) {
     W2V_RETURN_IF_ERROR(SaveVocabulary(corpus.vocabulary(), *vocabulary_file_));
-    if (debug_ > 0) console_.Say(fmt::format("Wrote the vocabulary to {}", save_vocab_));
+    if (debug_ > 0) console_.Say(Format("Wrote the vocabulary to {}", save_vocab_));
   }
   if (only_counts()) return std::nullopt;
 
@@ -173,7 +173,7 @@ absl::Status Session::OpenCheckpoint() {
   // Inside a folder that is read, it would change the corpus.
   const bool apart = CheckPathsDiffer({{{"", path}}}, PathsRead(options_)).ok();
   keeper_->UseTemporary(
-      apart ? path : fmt::format("{}/{}", ScratchFolder(options_.temp_dir), NameOfCorpus(path)));
+      apart ? path : Format("{}/{}", ScratchFolder(options_.temp_dir), NameOfCorpus(path)));
   return absl::OkStatus();
 }
 
@@ -195,15 +195,14 @@ absl::StatusOr<Trainer> Session::MakeTrainer(const Corpus& corpus) {
   if (!resume_.empty()) {
     W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Resume(corpus, options_, earlier));
     if (debug_ > 0)
-      console_.Say(fmt::format("Start:   {}, at {:.1f}%", resume_, 100 * earlier.fraction()));
+      console_.Say(Format("Start:   {}, at {:.1f}%", resume_, 100 * earlier.fraction()));
     return trainer;
   }
   W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Continue(corpus, options_, earlier));
   if (debug_ > 0) {
-    console_.Say(fmt::format("Start:   {} old words{}; the rate{} afresh",
-                             Grouped(earlier.vocabulary().size()),
-                             options_.freeze ? ", frozen" : "",
-                             trainer.kept_outputs() ? " starts" : " and the output vectors start"));
+    console_.Say(Format("Start:   {} old words{}; the rate{} afresh",
+                        Grouped(earlier.vocabulary().size()), options_.freeze ? ", frozen" : "",
+                        trainer.kept_outputs() ? " starts" : " and the output vectors start"));
   }
   return trainer;
 }
@@ -222,9 +221,8 @@ absl::Status Session::Train(Trainer& trainer) {
   front_.SetAtStake(true);
   if (debug_ > 0) DescribeModel(options_, console_);
   if (debug_ > 0 && vector_file_) {
-    console_.Say(
-        fmt::format("Output:  {} ({})", vector_file_->path(),
-                    classes_ > 0 ? "classes" : Name(export_.FormatFor(vector_file_->path()))));
+    console_.Say(Format("Output:  {} ({})", vector_file_->path(),
+                        classes_ > 0 ? "classes" : Name(export_.FormatFor(vector_file_->path()))));
   }
   absl::Status status =
       trainer.Run({.on_progress = [&](const Progress& progress) { return Report(progress); },
@@ -233,9 +231,9 @@ absl::Status Session::Train(Trainer& trainer) {
   console_.EndBar();
   if (const Team* team = front_.team(); team != nullptr && debug_ > 0 && status.ok()) {
     console_.Say(
-        fmt::format("Rank 0 of {} sent {} MB, or {:.1f} bytes for each of its words", team->size(),
-                    Grouped(team->bytes_sent() >> 20),
-                    static_cast<double>(team->bytes_sent()) / static_cast<double>(last_.tokens)));
+        Format("Rank 0 of {} sent {} MB, or {:.1f} bytes for each of its words", team->size(),
+               Grouped(team->bytes_sent() >> 20),
+               static_cast<double>(team->bytes_sent()) / static_cast<double>(last_.tokens)));
   }
   if (!absl::IsCancelled(status)) return status;
   const bool piped = front_.always_saves() && state.OptionsToResume().inputs.empty();
@@ -247,11 +245,11 @@ absl::Status Session::Report(const Progress& progress) {
   if (debug_ > 1) console_.Show(progress, Recipe(options_).epochs);
   if (progress.validation_loss) {
     console_.Say(
-        fmt::format("Epoch {}: held-out loss {:#.5g}", progress.epoch, *progress.validation_loss));
+        Format("Epoch {}: held-out loss {:#.5g}", progress.epoch, *progress.validation_loss));
   }
   // A log is not worth the run.
   if (const absl::Status logged = log_ ? log_->Add(progress) : absl::OkStatus(); !logged.ok()) {
-    console_.Warn(fmt::format("{}; training goes on without the log", MessageOf(logged)));
+    console_.Warn(Format("{}; training goes on without the log", MessageOf(logged)));
     log_.reset();
   }
   return front_.OnProgress(progress);
@@ -265,10 +263,10 @@ absl::Status Session::SaveResults(const Checkpoint& state) {
   if (!saved.ok()) return keeper_->Rescue(state, saved, " -output FILE");
   if (vector_file_ && (debug_ > 0 || output_.empty())) {
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    console_.Say(fmt::format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
-                             Grouped(embeddings->vectors.rows()),
-                             classes_ > 0 ? "words' classes" : "vectors", vector_file_->path(),
-                             elapsed.count(), last_.seconds));
+    console_.Say(Format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
+                        Grouped(embeddings->vectors.rows()),
+                        classes_ > 0 ? "words' classes" : "vectors", vector_file_->path(),
+                        elapsed.count(), last_.seconds));
   }
   W2V_RETURN_IF_ERROR(keeper_->Finish(state));
   return log_ ? log_->SaveVectors(*embeddings, threads()) : absl::OkStatus();

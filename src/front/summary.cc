@@ -1,7 +1,6 @@
 #include "front/summary.h"
 
-#include <fmt/format.h>
-
+#include "base/format.h"
 #include "w2v/instruction_set.h"
 
 namespace w2v {
@@ -9,13 +8,13 @@ namespace w2v {
 void WarnOfOddities(const Oddities& oddities, Console& console) {
   const auto warn = [&](const Oddity& oddity, const std::string& fault, const char* result) {
     if (oddity.count == 0) return;
-    console.Warn(fmt::format("{} of the tokens had {}, the first at byte {} of {}. {}",
-                             Grouped(oddity.count), fault, Grouped(oddity.first_offset),
-                             oddity.first_file, result));
+    console.Warn(Format("{} of the tokens had {}, the first at byte {} of {}. {}",
+                        Grouped(oddity.count), fault, Grouped(oddity.first_offset),
+                        oddity.first_file, result));
   };
   warn(oddities.escaped, "invalid UTF-8 or NUL bytes",
        "Such bytes are spelled \\xHH; -encoding NAME reads other encodings.");
-  warn(oddities.overlong, fmt::format("more than {} bytes", Grouped(kMaxWordBytes)),
+  warn(oddities.overlong, Format("more than {} bytes", Grouped(kMaxWordBytes)),
        "They are skipped.");
 }
 
@@ -25,40 +24,39 @@ void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progre
       last.trained_tokens >= 100 * corpus.vocabulary().size()) {
     return;
   }
-  console.Warn(
-      fmt::format("subsampling left only {} tokens to train on in all epochs; try -sample 0",
-                  Grouped(last.trained_tokens)));
+  console.Warn(Format("subsampling left only {} tokens to train on in all epochs; try -sample 0",
+                      Grouped(last.trained_tokens)));
 }
 
 void DescribePhrases(const Phrases& phrases, Console& console) {
-  console.Say(fmt::format("Phrases: {}", Grouped(phrases.entries().size())));
+  console.Say(Format("Phrases: {}", Grouped(phrases.entries().size())));
 }
 
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console) {
   if (corpus.phrases()) DescribePhrases(*corpus.phrases(), console);
-  console.Say(fmt::format("Corpus:  {}, {} tokens of {} words", DescribeInputs(options),
-                          Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));
+  console.Say(Format("Corpus:  {}, {} tokens of {} words", DescribeInputs(options),
+                     Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));
 }
 
 void DescribeModel(const Options& options, Console& console) {
   const Recipe recipe(options);
   const char* architecture = options.cbow ? "CBOW" : "skip-gram";
-  console.Say(fmt::format("Model:   {}, size {}, window {}, sample {}",
-                          recipe.loss == Loss::kMultiLabel ? "words by labels" : architecture,
-                          options.size, options.window, recipe.sample));
+  console.Say(Format("Model:   {}, size {}, window {}, sample {}",
+                     recipe.loss == Loss::kMultiLabel ? "words by labels" : architecture,
+                     options.size, options.window, Shortest(recipe.sample)));
   if (const auto& rule = recipe.ngrams) {
-    console.Say(fmt::format("N-grams: {} to {} characters, in {} buckets", rule->shortest,
-                            rule->longest, Grouped(rule->buckets)));
+    console.Say(Format("N-grams: {} to {} characters, in {} buckets", rule->shortest, rule->longest,
+                       Grouped(rule->buckets)));
   }
-  console.Say(fmt::format("Loss:    {}{}, negative {}, {}, alpha {}, iter {}", Name(recipe.loss),
-                          recipe.tree && recipe.negative > 0 ? " and hs" : "", recipe.negative,
-                          Name(recipe.optimizer), recipe.first_rate, recipe.epochs));
+  console.Say(Format("Loss:    {}{}, negative {}, {}, alpha {}, iter {}", Name(recipe.loss),
+                     recipe.tree && recipe.negative > 0 ? " and hs" : "", recipe.negative,
+                     Name(recipe.optimizer), Shortest(recipe.first_rate), recipe.epochs));
   const int threads = std::min(recipe.threads, recipe.workers);
   std::string note;
   if (options.threads > threads)
-    note = fmt::format(" (one for each core, of {} asked for)", options.threads);
-  if (options.deterministic) note = fmt::format(" (deterministic, as {})", recipe.workers);
-  console.Say(fmt::format("Threads: {}, with {}{}", threads, InstructionSet(), note));
+    note = Format(" (one for each core, of {} asked for)", options.threads);
+  if (options.deterministic) note = Format(" (deterministic, as {})", recipe.workers);
+  console.Say(Format("Threads: {}, with {}{}", threads, InstructionSet(), note));
 }
 
 }  // namespace w2v

@@ -1,8 +1,8 @@
 #include "w2v/instruction_set.h"
 
-#include <hwy/targets.h>
+#include <ranges>
 
-#include <fmt/ranges.h>
+#include <hwy/targets.h>
 
 #include "base/status.h"
 #include "kernel/kernels.h"
@@ -23,9 +23,7 @@ const std::vector<int64_t>& Targets() {
 }  // namespace
 
 std::vector<std::string> InstructionSets() {
-  std::vector<std::string> names;
-  for (const int64_t target : Targets()) names.push_back(NameOf(target));
-  return names;
+  return Targets() | std::views::transform(NameOf) | std::ranges::to<std::vector>();
 }
 
 std::string InstructionSet() { return NameOf(BestKernels().target); }
@@ -37,7 +35,7 @@ absl::Status UseInstructionSet(std::string_view name) {
     return absl::OkStatus();
   }
   return Invalid("the instruction set '{}' is not available; this CPU has {}", name,
-                 fmt::join(InstructionSets(), ", "));
+                 Join(InstructionSets(), ", "));
 }
 
 }  // namespace w2v

@@ -39,7 +39,7 @@ absl::StatusOr<std::vector<float>> Embeddings::Vector(std::string_view word) con
   }
   std::vector<float> vector(vectors.columns());
   if (subwords && subwords->Compose(word, {}, vector)) return vector;
-  return absl::NotFoundError(fmt::format("'{}' has no vector", word));
+  return absl::NotFoundError(Format("'{}' has no vector", word));
 }
 
 Embeddings Embeddings::Share() const {

@@ -41,9 +41,9 @@ absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
       (shape.inputs + shape.outputs + shape.nodes + shape.ngrams) * layout.floats() * sizeof(float);
   if (const size_t usable = UsableMemory(); needed > usable) {
     return absl::ResourceExhaustedError(
-        fmt::format("{} words at -size {} need {} MB, and there are {} MB; lower -size or "
-                    "-max-vocab",
-                    shape.inputs, layout.size, needed >> 20, usable >> 20));
+        Format("{} words at -size {} need {} MB, and there are {} MB; lower -size or "
+               "-max-vocab",
+               shape.inputs, layout.size, needed >> 20, usable >> 20));
   }
 
   uint64_t stream = 0;

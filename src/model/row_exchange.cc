@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <ranges>
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/parallel_for_each.h>
@@ -35,9 +36,8 @@ RowExchange::RowExchange(Model& model, RowLoads loads, Team& team)
       parts_(model.layout.Parts()),
       outgoing_(team.size()) {
   for (const auto [begin, end] : parts_) record_bytes_ += (end - begin) * sizeof(float);
-  for (size_t index = 0; const Matrix* matrix : model.matrices()) {
-    marks_[index].used = std::vector<std::atomic<bool>>(matrix->rows());
-    Matrix& base = bases_[index++];
+  for (const auto [matrix, marks, base] : std::views::zip(model.matrices(), marks_, bases_)) {
+    marks.used = std::vector<std::atomic<bool>>(matrix->rows());
     base = Matrix::Zeros(DivideUp(matrix->rows(), team.size()), matrix->columns()).value();
     for (size_t row = team.rank(); row < matrix->rows(); row += team.size()) {
       // Without the padding, which must be zero as it is in the copies.

@@ -1,6 +1,7 @@
 #include "model/state.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/status.h"
 #include "options/stored.h"
@@ -52,8 +53,8 @@ absl::StatusOr<Checkpoint> Checkpoint::FromVectors(const Embeddings& embeddings)
   W2V_RETURN_IF_ERROR(Validate(options));
   W2V_ASSIGN_OR_RETURN(Model model,
                        Model::Create({rows.size()}, LayoutFor(options), options.initial, 0));
-  for (size_t word = 0; const size_t row : rows) {
-    std::ranges::copy(embeddings.vectors[row], model.inputs[word++].begin());
+  for (const auto [word, row] : std::views::enumerate(rows)) {
+    std::ranges::copy(embeddings.vectors[row], model.inputs[word].begin());
   }
   return Checkpoint({.options = StoredOptions(options),
                      .vocabulary = Vocabulary(std::move(words)),

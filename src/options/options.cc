@@ -1,6 +1,7 @@
 #include "w2v/options.h"
 
 #include <array>
+#include <utility>
 
 #include "base/status.h"
 #include "options/table.h"
@@ -72,8 +73,8 @@ absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
     if (present) return absl::InvalidArgumentError(reason);
   }
   if (recipe.last_rate > recipe.first_rate) {
-    return Invalid("-min-alpha {} is above -alpha {}; the rate can only fall", recipe.last_rate,
-                   recipe.first_rate);
+    return Invalid("-min-alpha {} is above -alpha {}; the rate can only fall",
+                   Shortest(recipe.last_rate), Shortest(recipe.first_rate));
   }
   return absl::OkStatus();
 }
@@ -196,15 +197,14 @@ absl::Status Validate(const Options& options) {
   return CheckConflicts(options, Recipe(options));
 }
 
-const char* Name(Loss loss) { return kLosses[static_cast<size_t>(loss)]; }
+const char* Name(Loss loss) { return kLosses[std::to_underlying(loss)]; }
 
-const char* Name(Optimizer optimizer) { return kOptimizers[static_cast<size_t>(optimizer)]; }
+const char* Name(Optimizer optimizer) { return kOptimizers[std::to_underlying(optimizer)]; }
 
 std::string DescribeInputs(const Options& options) {
   const std::vector<std::string>& inputs = options.inputs;
   if (inputs.empty()) return "the sentences";
-  return inputs.size() == 1 ? inputs[0]
-                            : fmt::format("{} and {} more", inputs[0], inputs.size() - 1);
+  return inputs.size() == 1 ? inputs[0] : Format("{} and {} more", inputs[0], inputs.size() - 1);
 }
 
 }  // namespace w2v

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/machine.h"
 #include "w2v/options.h"
@@ -38,15 +39,15 @@ Loss ChooseLoss(const Options& options) {
 }  // namespace
 
 Recipe::Recipe(const Options& options) : loss(ChooseLoss(options)) {
-  const LossDefaults& defaults = kDefaults[static_cast<size_t>(loss)][options.cbow ? 1 : 0];
+  const LossDefaults& defaults = kDefaults[std::to_underlying(loss)][options.cbow ? 1 : 0];
   tree = options.hs || loss == Loss::kHierarchicalSoftmax;
   optimizer = options.optimizer.value_or(defaults.optimizer);
   negative = options.negative.value_or(defaults.negative);
   sample = options.sample.value_or(defaults.sample);
   epochs = options.iter.value_or(defaults.epochs);
-  first_rate = options.alpha.value_or(defaults.rates[static_cast<size_t>(optimizer)]);
+  first_rate = options.alpha.value_or(defaults.rates[std::to_underlying(optimizer)]);
   last_rate = options.min_alpha.value_or(first_rate * 1e-4);
-  batch_size = options.batch_size.value_or(defaults.batch_sizes[static_cast<size_t>(optimizer)]);
+  batch_size = options.batch_size.value_or(defaults.batch_sizes[std::to_underlying(optimizer)]);
   batched = optimizer != Optimizer::kSgd || loss == Loss::kNce || options.batch_size ||
             options.batch_loss == BatchLoss::kMean;
   threads = UsableThreads(options.threads);

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <filesystem>
 
-#include <fmt/ranges.h>
-
 #include "base/status.h"
 
 namespace w2v {
@@ -74,7 +72,7 @@ absl::Status CheckSameRun(Options stored, Options wanted) {
     if (option.scope == Scope::kProcess || option.Texts() == old) continue;
     return Invalid(
         "-resume cannot change -{} from {} to {}; -init starts a new run from a checkpoint",
-        option.name, old.empty() ? "its default" : old.front(), fmt::join(option.Texts(), ""));
+        option.name, old.empty() ? "its default" : old.front(), Join(option.Texts(), ""));
   }
   return absl::OkStatus();
 }

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <set>
 
-#include <fmt/ranges.h>
-
 #include "base/spelling.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -67,8 +65,8 @@ using Texts = std::vector<std::string>;
 Texts Spell(const Texts& values) { return values; }
 Texts Spell(const std::string& value) { return value.empty() ? Texts() : Texts{value}; }
 Texts Spell(bool value) { return {value ? "1" : "0"}; }
-Texts Spell(int64_t value) { return {fmt::to_string(value)}; }
-Texts Spell(double value) { return {fmt::format("{}", value)}; }
+Texts Spell(int64_t value) { return {std::to_string(value)}; }
+Texts Spell(double value) { return {Shortest(value)}; }
 
 Texts Spell(const Choice& choice) {
   const std::optional<size_t> index = choice.get();
@@ -98,7 +96,7 @@ absl::Status Option::CheckRange() const {
   if (!number || (std::isfinite(*number) && *number >= min && *number <= max)) {
     return absl::OkStatus();
   }
-  return Invalid("-{} takes {}, not '{}'", name, Expectation(), *number);
+  return Invalid("-{} takes {}, not '{}'", name, Expectation(), Shortest(*number));
 }
 
 std::vector<std::string> Option::Texts() const {
@@ -108,15 +106,15 @@ std::vector<std::string> Option::Texts() const {
 std::string Option::Expectation() const {
   if (const auto* choice = std::get_if<std::shared_ptr<Choice>>(&value)) {
     const auto names = (*choice)->names;
-    return fmt::format("{} or {}", fmt::join(names.first(names.size() - 1), ", "), names.back());
+    return Format("{} or {}", Join(names.first(names.size() - 1), ", "), names.back());
   }
   if (!expects.empty()) return std::string(expects);
   if (is_path()) return is_list() ? "one or more paths" : "a path";
   if (HoldsOneOf<bool, std::optional<bool>>(*this)) return "0 or 1";
   const char* kind =
       HoldsOneOf<int64_t, std::optional<int64_t>>(*this) ? "a whole number" : "a number";
-  return std::isinf(max) ? fmt::format("{} from {} up", kind, min)
-                         : fmt::format("{} from {} to {}", kind, min, max);
+  return std::isinf(max) ? Format("{} from {} up", kind, Shortest(min))
+                         : Format("{} from {} to {}", kind, Shortest(min), Shortest(max));
 }
 
 const Option* FindOption(std::string_view name, const OptionTable& table) {

@@ -34,7 +34,7 @@ std::shared_ptr<Choice> Choose(Enum& value, std::span<const char* const> names) 
 template <class Enum>
 std::shared_ptr<Choice> Choose(std::optional<Enum>& value, std::span<const char* const> names) {
   const auto get = [&value] {
-    return value ? std::optional(static_cast<size_t>(*value)) : std::nullopt;
+    return value.transform([](Enum held) { return static_cast<size_t>(held); });
   };
   return std::make_shared<Choice>(
       Choice{names, get, [&value](size_t index) { value = static_cast<Enum>(index); }});

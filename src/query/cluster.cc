@@ -1,7 +1,6 @@
 #include "w2v/cluster.h"
 
 #include <algorithm>
-#include <iterator>
 #include <numeric>
 
 #include "base/compress.h"
@@ -81,7 +80,7 @@ absl::StatusOr<std::vector<uint32_t>> Cluster(const WordSpace& space, size_t cla
   }
 
   std::vector<uint32_t> numbers(classes, classes);
-  for (uint32_t next = 0; uint32_t & label : class_of) {
+  for (uint32_t next = 0; uint32_t& label : class_of) {
     if (numbers[label] == classes) numbers[label] = next++;
     label = numbers[label];
   }
@@ -92,7 +91,7 @@ absl::Status SaveClasses(const Vocabulary& vocabulary, std::span<const uint32_t>
                          OutputFile& file) {
   std::string text;
   for (WordId word = 0; word < classes.size(); ++word) {
-    fmt::format_to(std::back_inserter(text), "{} {}\n", vocabulary.word(word), classes[word]);
+    text += Format("{} {}\n", vocabulary.word(word), classes[word]);
   }
   return WriteCompressed(file, Payload::kProse,
                          [&](const OutputFile::Sink& sink) { return sink(text); });

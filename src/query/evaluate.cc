@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <ranges>
 
 #include <absl/container/flat_hash_map.h>
 
@@ -97,12 +98,12 @@ Outcomes Answer(const WordSpace& space, const std::vector<Analogy>& analogies,
   const auto rankings =
       space.Nearest(queries.Share(asked.size(), space.columns()), kCandidates, words.size());
   std::vector<double> outcomes(analogies.size(), kUndefined);
-  for (size_t query = 0; const size_t item : asked) {
+  for (const auto [item, ranking] : std::views::zip(asked, rankings)) {
     std::array<std::optional<WordId>, 4> ids;
     std::ranges::transform(analogies[item], ids.begin(),
                            [&](auto& word) { return words.Find(word); });
     outcomes[item] = 0;
-    for (const Neighbour& candidate : rankings[query++]) {
+    for (const Neighbour& candidate : ranking) {
       const WordId word = words.Leader(candidate.word);
       if (word == ids[0] || word == ids[1] || word == ids[2]) continue;
       outcomes[item] = word == ids[3] ? 1 : 0;

@@ -7,6 +7,7 @@
 #include <limits>
 #include <mutex>
 #include <optional>
+#include <ranges>
 
 #include "base/parallel.h"
 #include "kernel/kernels.h"
@@ -74,8 +75,8 @@ class PanelSearch {
     panel_.thresholds.values.fill(std::numeric_limits<float>::infinity());
     for (size_t i = 0; i < leaders_.size(); ++i) {
       panel_.thresholds.values[i] = leaders_[i].threshold();
-      for (size_t k = 0; const float value : queries[first_query_ + i])
-        panel_.columns[k++].values[i] = value;
+      for (const auto [column, value] : std::views::zip(panel_.columns, queries[first_query_ + i]))
+        column.values[i] = value;
     }
   }
 
@@ -92,7 +93,7 @@ class PanelSearch {
   }
 
   void Store(std::vector<std::vector<Neighbour>>& rankings) {
-    for (size_t query = first_query_; Leaders & leaders : leaders_)
+    for (size_t query = first_query_; Leaders& leaders : leaders_)
       rankings[query++] = std::move(leaders).Ranking();
   }
 
@@ -182,10 +183,7 @@ std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t
   QueryDots with_query(vectors, {&query, 1});
   Leaders leaders(count);
   Block block{};
-  const Chunking blocks{candidates.size(), kBlockWords};
-  for (size_t index = 0; index < blocks.chunks(); ++index) {
-    const std::span some(candidates.data() + blocks[index].begin,
-                         candidates.data() + blocks[index].end);
+  for (const auto some : candidates | std::views::chunk(kBlockWords)) {
     std::ranges::transform(some, block.begin(), [&](WordId word) { return vectors[word].data(); });
     const GroupValues* dots = with_query.Of(block, some.size());
     for (const WordId word : some) leaders.Offer({word, dots++->front() * inverse_lengths_[word]});

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <ranges>
 
 #include "base/parallel.h"
 #include "query/leaders.h"
@@ -53,9 +54,7 @@ std::vector<WordId> Sketch::Candidates(std::span<const float> query, size_t coun
   std::vector<std::vector<WordId>> found(tasks.chunks());
   tbb::parallel_for(size_t{0}, found.size(),
                     [&](size_t task) { found[task] = CandidatesIn(tasks[task], query, count); });
-  std::vector<WordId> all;
-  for (const std::vector<WordId>& some : found) all.insert(all.end(), some.begin(), some.end());
-  return all;
+  return found | std::views::join | std::ranges::to<std::vector>();
 }
 
 std::vector<WordId> Sketch::CandidatesIn(Chunking::Range words, std::span<const float> query,

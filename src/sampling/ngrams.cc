@@ -1,6 +1,7 @@
 #include "sampling/ngrams.h"
 
 #include <algorithm>
+#include <ranges>
 #include <string>
 
 #include "corpus/tokenizer.h"
@@ -38,16 +39,13 @@ std::vector<uint32_t> BucketsInUse(const Vocabulary& words, std::span<const doub
   ranked.reserve(uses.size());
   for (const auto& [bucket, use] : uses) ranked.emplace_back(-use, bucket);
   std::ranges::sort(ranked);
-  std::vector<uint32_t> buckets;
-  buckets.reserve(ranked.size());
-  for (const auto& [use, bucket] : ranked) buckets.push_back(bucket);
-  return buckets;
+  return ranked | std::views::values | std::ranges::to<std::vector>();
 }
 
 NgramIndex::NgramIndex(const NgramRule& rule, std::span<const uint32_t> bucket_of_row)
     : rule_(rule) {
   rows_.reserve(bucket_of_row.size());
-  for (uint32_t row = 0; const uint32_t bucket : bucket_of_row) rows_.emplace(bucket, row++);
+  for (const auto [row, bucket] : std::views::enumerate(bucket_of_row)) rows_.emplace(bucket, row);
 }
 
 std::optional<uint32_t> NgramIndex::RowOf(uint32_t bucket) const {

@@ -11,7 +11,7 @@ namespace w2v {
 std::vector<size_t> ChunkOrder::Of(size_t chunks, uint64_t epoch) const {
   const Chunking runs{chunks, std::clamp<size_t>(chunks / 4096, 1, 32)};
   std::vector<size_t> run_order(runs.chunks());
-  std::iota(run_order.begin(), run_order.end(), 0);
+  std::ranges::iota(run_order, 0);
   // Not std::shuffle, whose order differs between libraries: a checkpoint relies on this one.
   Random random(seed.value_or(0), Purpose::kShuffle, epoch);
   for (size_t left = run_order.size(); seed && left > 1; --left) {

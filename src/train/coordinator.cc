@@ -191,8 +191,8 @@ Progress Coordinator::TakeReport() {
 
 absl::Status Coordinator::Diverged() const {
   return absl::OutOfRangeError(
-      fmt::format("training diverged: the vectors grew without bound; lower -alpha from {}",
-                  recipe_.first_rate));
+      Format("training diverged: the vectors grew without bound; lower -alpha from {}",
+             Shortest(recipe_.first_rate)));
 }
 
 }  // namespace w2v

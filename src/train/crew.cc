@@ -14,7 +14,7 @@ namespace {
 void StopOnException(Coordinator& coordinator, const std::function<void()>& work) try {
   work();
 } catch (const std::exception& error) {
-  coordinator.Stop(absl::InternalError(fmt::format("a worker failed: {}", error.what())));
+  coordinator.Stop(absl::InternalError(Format("a worker failed: {}", error.what())));
 }
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <ranges>
 #include <utility>
 
 #include <oneapi/tbb/parallel_for.h>
@@ -67,8 +68,8 @@ class RowCopies : public RowRouter {
 struct Member {
   Member(Job& job, size_t shards) {
     Routers routers{};
-    for (size_t index = 0; Matrix * matrix : job.model.matrices()) {
-      routers[index++] = &copies.emplace_back(*matrix, shards);
+    for (const auto [router, matrix] : std::views::zip(routers, job.model.matrices())) {
+      router = &copies.emplace_back(*matrix, shards);
     }
     worker = job.MakeWorker(routers);
   }
@@ -155,8 +156,8 @@ void WorkInLockstep(Job& job) {
     tbb::parallel_for(size_t{0}, round.size(), train, tbb::static_partitioner());
     tbb::parallel_for(size_t{0}, shards.size(), merge, tbb::static_partitioner());
     tbb::parallel_for(size_t{0}, round.size(), put_back, tbb::static_partitioner());
-    for (size_t index = 0; index < round.size(); ++index) {
-      job.coordinator.Finish(round[index], members[index]->result);
+    for (const auto [assignment, member] : std::views::zip(round, members)) {
+      job.coordinator.Finish(assignment, member->result);
     }
   }
 }

@@ -117,13 +117,13 @@ absl::Status PrepareToResume(const Corpus& corpus, const Options& options,
   if (!corpus.contents().fingerprint.Matches(state.fingerprint) ||
       corpus.vocabulary().size() != state.vocabulary.size() ||
       ShapeFor(corpus, Recipe(options), state.buckets.size()) != state.model.shape()) {
-    return absl::FailedPreconditionError(fmt::format(
+    return absl::FailedPreconditionError(Format(
         "the corpus ({}){} has changed since the checkpoint; -init goes on with new text",
         DescribeInputs(options), options.loss == Loss::kMultiLabel ? " or its -labels" : ""));
   }
   state.options = StoredOptions(options);
   std::erase_if(state.options, [&](const auto& setting) {
-    return std::ranges::find(state.defaults, setting) != state.defaults.end();
+    return std::ranges::contains(state.defaults, setting);
   });
   return absl::OkStatus();
 }

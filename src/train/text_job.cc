@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <ranges>
 #include <vector>
 
 #include "base/status.h"
@@ -43,7 +44,7 @@ absl::StatusOr<std::unique_ptr<Job>> MakeTextJob(const Job::Setup& setup) {
   if (const size_t most = nce ? job->noise->MostDistinct() : job->noise_words;
       job->noise_words > most) {
     const Settings& defaults = setup.state.contents().defaults;
-    if (std::ranges::count(defaults, "negative", &Settings::value_type::first) == 0) {
+    if (!std::ranges::contains(defaults, "negative", &Settings::value_type::first)) {
       return Invalid(
           "-loss nce draws different noise words, and this vocabulary yields only {}; lower "
           "-negative",
@@ -77,9 +78,9 @@ TextJob::TextJob(const Setup& setup)
 void TextJob::StartBiases() {
   if (recipe.loss != Loss::kNce || options.initial != InitialValues::kSmall) return;
   const auto total = static_cast<double>(corpus.vocabulary().total_count());
-  for (size_t word = 0; const WordCount& entry : corpus.vocabulary().entries()) {
+  for (const auto [word, entry] : std::views::enumerate(corpus.vocabulary().entries())) {
     const auto count = static_cast<double>(std::max<uint64_t>(1, entry.count));
-    model.outputs[word++][model.layout.BiasColumn(Side::kOutput)] =
+    model.outputs[word][model.layout.BiasColumn(Side::kOutput)] =
         static_cast<float>(std::log(count / total));
   }
 }
@@ -111,9 +112,8 @@ RowLoads TextJob::Loads() const {
   usual.alpha.reset();
   const double step = recipe.first_rate / Recipe(usual).first_rate;
   RowLoads loads;
-  for (size_t matrix = 0; const std::vector<double>& uses : Uses(corpus.tokens())) {
-    for (const double count : uses) loads[matrix].push_back(static_cast<float>(step * count));
-    ++matrix;
+  for (const auto [of_matrix, uses] : std::views::zip(loads, Uses(corpus.tokens()))) {
+    for (const double count : uses) of_matrix.push_back(static_cast<float>(step * count));
   }
   return loads;
 }

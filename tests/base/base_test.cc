@@ -1,3 +1,7 @@
+#include <charconv>
+#include <cmath>
+
+#include "base/format.h"
 #include "base/machine.h"
 #include "base/unicode.h"
 #include "support/support.h"
@@ -62,6 +66,30 @@ TEST(Cores, AQuotaRoundsUp) {
 TEST(Unicode, FoldsCaseAndDisarmsControlCharacters) {
   EXPECT_EQ(FoldCase("STRAßE U\u0308nï \xE9"), "strasse ünï \xE9");
   EXPECT_EQ(Printable("é\x1B[2J\u009B\xE9"), R"(é\x1B[2J\xC2\x9B\xE9)");
+}
+
+TEST(Shortest, UsesAnExponentOnlyForVerySmallAndLargeNumbers) {
+  EXPECT_EQ(Shortest(0.0001), "0.0001");
+  EXPECT_EQ(Shortest(0.000025), "2.5e-05");
+  EXPECT_EQ(Shortest(-1e6), "-1000000");
+  EXPECT_EQ(Shortest(1e16), "1e+16");
+  EXPECT_EQ(Shortest(0), "0");
+}
+
+TEST(Shortest, AFloatHasTheStandardLibrarysDigits) {
+  std::vector<float> numbers = {0, 1e-4F, 0.1F, 0.3F, 7.9999995F, 100};
+  for (int power = -13; power < 5; ++power) numbers.push_back(std::ldexp(1.0F, power));
+  Random random(1);
+  while (numbers.size() < 100000) numbers.push_back(-std::exp2(17 * random.Unit() - 13));
+  std::array<char, kMaxFloatBytes> ours{};
+  std::array<char, kMaxFloatBytes> standard{};
+  for (const float number : numbers) {
+    const char* end =
+        std::to_chars(standard.begin(), standard.end(), number, std::chars_format::fixed).ptr;
+    ASSERT_EQ(std::string_view(ours.data(), PutShortest(number, ours.data())),
+              std::string_view(standard.data(), end));
+  }
+  EXPECT_EQ(std::string_view(ours.data(), PutShortest(-9.9e-5F, ours.data())), "-9.9e-05");
 }
 
 }  // namespace

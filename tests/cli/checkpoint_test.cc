@@ -16,12 +16,12 @@ class CheckpointTest : public CommandTest {
   // Sends a signal to a run on `text`. That prints more than a pipe holds, so it cannot end first.
   bool Interrupt(const std::string& signal, const std::string& flags) {
     folder_.Write("text", TopicText{2, 4, 20, 5}.Generate());
-    return Run(fmt::format(R"(
+    return Run(Format(R"(
       mkfifo log; "$W2V" {} {} 2>log &
       exec 3<log; rm log
       while read -r line <&3 && [[ $line != Epoch* ]]; do echo "$line" >&2; done
       kill -{} $!; grep -v Epoch <&3 >&2; wait $! || echo $?)",
-                           kLongRun, flags, signal));
+                      kLongRun, flags, signal));
   }
 
   static constexpr const char* kLongRun = "-threads 1 -size 4 -sample 0 -iter 2500 -validate text";
@@ -32,11 +32,11 @@ TEST_F(CheckpointTest, ASignalSavesTheRunAndResumingGivesTheSameBytes) {
   EXPECT_EQ(out_, "130\n");
   EXPECT_THAT(err_, HasSubstr("finish it with: w2v-fast -resume 'my v.ckpt'\n"));
   EXPECT_THAT(folder_.List(), ElementsAre("in.txt", "my v.ckpt", "text"));
-  ASSERT_TRUE(Run(fmt::format(R"(
+  ASSERT_TRUE(Run(Format(R"(
     cp 'my v.ckpt' copy; (cd /; w2v -resume "$OLDPWD/my v.ckpt")
     w2v {} -input text -output - | cmp - 'my v'
     w2v -resume copy -threads 2 -output other)",
-                              kLongRun)))
+                         kLongRun)))
       << err_;
   EXPECT_THAT(folder_.List(), ElementsAre("copy", "in.txt", "my v", "other", "text"));
 }
@@ -68,7 +68,7 @@ TEST_F(CheckpointTest, ResumingRefusesWhatWouldBeAnotherRun) {
     EXPECT_FALSE(Run(script)) << script;
     EXPECT_THAT(err_, HasSubstr(error));
   }
-  EXPECT_TRUE(Run(fmt::format("gzip <text | w2v {} -input - -resume v.ckpt", kLongRun))) << err_;
+  EXPECT_TRUE(Run(Format("gzip <text | w2v {} -input - -resume v.ckpt", kLongRun))) << err_;
 }
 
 TEST_F(CheckpointTest, ANamedCheckpointKeepsTheFinalState) {
@@ -106,9 +106,9 @@ TEST_F(CheckpointTest, AFolderThatVanishesSendsTheRunToTheScratchFolder) {
 TEST_F(CheckpointTest, TrainingOutlivesAFailedCheckpoint) {
   for (const int threads : {1, 2}) {
     EXPECT_TRUE(
-        Run(fmt::format("ulimit -f 300; w2v -input in.txt -output v.bin -size 1000 -iter 3 "
-                        "-checkpoint-every 1e-9 -validate in.txt -threads {}",
-                        threads)))
+        Run(Format("ulimit -f 300; w2v -input in.txt -output v.bin -size 1000 -iter 3 "
+                   "-checkpoint-every 1e-9 -validate in.txt -threads {}",
+                   threads)))
         << err_;
     EXPECT_THAT(err_, HasSubstr("cannot write v.bin.ckpt: File too large; training goes on"));
     EXPECT_THAT(folder_.List(), ElementsAre("in.txt", "v.bin"));
@@ -121,7 +121,7 @@ TEST_F(CheckpointTest, AKillAtAnyMomentLeavesAWholeCheckpointOrNone) {
   const std::string flags =
       "-input in.txt -threads 1 -size 64 -min-count 1 -iter 20 -debug 0 -checkpoint-every 1e-9 "
       "-temp-dir run -output run/v";
-  ASSERT_TRUE(Run(fmt::format("mkdir run; TIMEFORMAT=%R; time w2v {}; mv run/v whole", flags)));
+  ASSERT_TRUE(Run(Format("mkdir run; TIMEFORMAT=%R; time w2v {}; mv run/v whole", flags)));
   const double seconds = std::stod(err_);
   const char* const kills = std::getenv("W2V_KILLS");
   Random random(1);
@@ -129,14 +129,14 @@ TEST_F(CheckpointTest, AKillAtAnyMomentLeavesAWholeCheckpointOrNone) {
   for (int left = kills != nullptr ? std::atoi(kills) : 10; left > 0; --left) {
     // One round in three also has a limit on the size of files, which fails some writes.
     const int blocks = random.Below(3) == 0 ? 500 + static_cast<int>(random.Below(2000)) : 100000;
-    ASSERT_TRUE(Run(fmt::format(R"(
+    ASSERT_TRUE(Run(Format(R"(
       (ulimit -f {}; exec "$W2V" {}) & sleep {:.4f}; kill -9 $! || true; wait $! || true
       if [[ -e run/v ]]; then cmp run/v whole; fi
       if [[ -e run/v.ckpt ]]; then echo resumed; w2v -resume run/v.ckpt -checkpoint-every 0; cmp run/v whole; fi
       # A file has a hidden name for an instant, once it is whole.
       for file in run/.*.tmp; do [[ ! -e $file ]] || w2v similar "$file" t0_1 >&2; done
       rm -f run/v run/.*.tmp; rmdir run; mkdir run)",
-                                blocks, flags, 1.1 * seconds * random.Unit())))
+                           blocks, flags, 1.1 * seconds * random.Unit())))
         << err_;
     resumed += out_.empty() ? 0 : 1;
   }
@@ -175,10 +175,10 @@ TEST_F(CheckpointTest, InitKeepsOldRowsAddsNewWordsAndCanFreeze) {
 }
 
 TEST_F(CheckpointTest, AVersionOneFileStillResumes) {
-  ASSERT_TRUE(Run(fmt::format(R"(
+  ASSERT_TRUE(Run(Format(R"(
     cp '{}/tests/data/version1.ckpt' c; w2v similar c a -top 1
     for i in $(seq 100); do echo a b a b; echo c d c d; done | w2v -resume c -input - -output v)",
-                              W2V_SOURCE)))
+                         W2V_SOURCE)))
       << err_;
   EXPECT_EQ(out_, "a\n   0.789  b\n");
   EXPECT_THAT(err_, HasSubstr("Start:   c, at 22.3%"));

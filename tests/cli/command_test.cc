@@ -167,8 +167,7 @@ TEST_F(CommandTest, ReportsOnStandardErrorAsDebugAsks) {
 }
 
 TEST_F(CommandTest, DrawsABarOnATerminal) {
-  ASSERT_TRUE(
-      Run(fmt::format("script -qec \"'{}' -input in.txt -output v\" /dev/null", W2V_COMMAND)))
+  ASSERT_TRUE(Run(Format("script -qec \"'{}' -input in.txt -output v\" /dev/null", W2V_COMMAND)))
       << err_;
   EXPECT_THAT(out_, ContainsRegex("\r\\[=+\\] 100%  epoch 5/5"));
 }
@@ -188,7 +187,7 @@ TEST_F(CommandTest, VersionNamesTheInstructionSet) {
 }
 
 TEST_F(CommandTest, TheReferencePageHoldsTheCurrentHelp) {
-  ASSERT_TRUE(Run(fmt::format("cat '{}/docs/commands.md'", W2V_SOURCE)));
+  ASSERT_TRUE(Run(Format("cat '{}/docs/commands.md'", W2V_SOURCE)));
   const std::string page = out_;
   for (const std::string command :
        {"w2v", "w2v -help", "w2v similar -help", "w2v analogy -h", "w2v eval --help",

@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include <fmt/ranges.h>
-
 #include "support/command.h"
 
 namespace w2v::test {
@@ -18,7 +16,7 @@ class PhrasesTest : public CommandTest {
   PhrasesTest() {
     std::string text;
     for (int line = 0; line < 10; ++line) text += "new york city\nyork\n";
-    for (int word = 0; word < 960; ++word) text += fmt::format("w{} ", word);
+    for (int word = 0; word < 960; ++word) text += Format("w{} ", word);
     folder_.Write("text", text);
   }
 };
@@ -55,8 +53,8 @@ TEST_F(PhrasesTest, ALongTextIsJoinedAsItsSentencesAre) {
   while (text.size() < 1000000) {
     std::vector<std::string> sentence(random.Below(2) * random.Below(100));
     for (std::string& word : sentence) word = random.Below(8) == 0 ? "b" : "a";
-    text += fmt::format("{}\r\n", fmt::join(sentence, " "));
-    expected += fmt::format("{}\n", fmt::join(table.Join(sentence), " "));
+    text += Join(sentence, " ") + "\r\n";
+    expected += Join(table.Join(sentence), " ") + "\n";
   }
   folder_.Write("long", text);
   ASSERT_TRUE(Run("w2v phrases -read-phrases table -input long"));

@@ -1,6 +1,6 @@
 # A program of someone else's, built against an installed w2v-fast. Its source is the example in
 # docs/library.md.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer CXX)
 find_package(w2v 0.1 REQUIRED)
 

@@ -3,8 +3,7 @@
 #include <map>
 #include <sstream>
 
-#include <fmt/format.h>
-
+#include "base/format.h"
 #include "support/support.h"
 
 namespace w2v::test {
@@ -59,7 +58,7 @@ TEST(Corpus, AnEscapeNeverMergesWithAWordThatSpellsItOut) {
 TEST(Corpus, SkipsAndCountsOverlongTokens) {
   for (const size_t length : {kMaxWordBytes + 1, 2 * kMaxWordBytes, 40 * kMaxWordBytes}) {
     const std::string token(length, 'x');
-    const Corpus corpus = Get(ReadText(fmt::format("a {0}\u3000b {0}\nc {0}", token)));
+    const Corpus corpus = Get(ReadText(Format("a {0}\u3000b {0}\nc {0}", token)));
     EXPECT_EQ(Decode(corpus), "a b | c");
     EXPECT_EQ(corpus.oddities().overlong.count, 3);
     EXPECT_EQ(corpus.oddities().overlong.first_offset, 2);

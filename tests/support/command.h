@@ -3,8 +3,7 @@
 #include <cstdlib>
 #include <string>
 
-#include <fmt/format.h>
-
+#include "base/format.h"
 #include "support/support.h"
 
 namespace w2v::test {
@@ -17,13 +16,12 @@ class CommandTest : public testing::Test {
   // `w2v` and $W2V are the command, and `train` a small, repeatable run of it.
   bool Run(const std::string& script) {
     const Folder streams;
-    streams.Write("script",
-                  fmt::format("set -e -o pipefail; cd '{}'\n"
-                              "W2V='{}'; w2v() {{ \"$W2V\" \"$@\"; }}\n"
-                              "train() {{ w2v -threads 1 -size 8 -sample 0 \"$@\"; }}\n{}",
-                              folder_ / "", W2V_COMMAND, script));
+    streams.Write("script", Format("set -e -o pipefail; cd '{}'\n"
+                                   "W2V='{}'; w2v() {{ \"$W2V\" \"$@\"; }}\n"
+                                   "train() {{ w2v -threads 1 -size 8 -sample 0 \"$@\"; }}\n{}",
+                                   folder_ / "", W2V_COMMAND, script));
     const int status = std::system(
-        fmt::format("bash '{0}script' </dev/null >'{0}out' 2>'{0}err'", streams / "").c_str());
+        Format("bash '{0}script' </dev/null >'{0}out' 2>'{0}err'", streams / "").c_str());
     out_ = streams.Read("out");
     err_ = streams.Read("err");
     return status == 0;

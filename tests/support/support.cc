@@ -6,8 +6,7 @@
 #include <fstream>
 #include <sstream>
 
-#include <fmt/format.h>
-
+#include "base/format.h"
 #include "corpus/contents.h"
 #include "w2v/search.h"
 
@@ -79,7 +78,7 @@ std::string TopicText::Generate() const {
     const uint32_t topic = random.Below(topics);
     for (int token = 0; token < line_length; ++token) {
       const auto rank = static_cast<int>(std::pow(words_per_topic + 1, random.Unit()));
-      text += fmt::format("t{}_{}{}", topic, rank, token + 1 < line_length ? ' ' : '\n');
+      text += Format("t{}_{}{}", topic, rank, token + 1 < line_length ? ' ' : '\n');
     }
   }
   return text;
@@ -109,7 +108,7 @@ std::vector<Method> EveryMethod() {
 
 std::string NameOfMethod(const testing::TestParamInfo<Method>& info) {
   const auto [loss, optimizer, cbow] = info.param;
-  return fmt::format("{}_{}{}", Name(loss), Name(optimizer), cbow ? "_cbow" : "");
+  return Format("{}_{}{}", Name(loss), Name(optimizer), cbow ? "_cbow" : "");
 }
 
 void Randomize(std::span<float> values, Random& random, float scale) {
