@@ -45,7 +45,7 @@ target_include_directories(w2v_internal SYSTEM INTERFACE $<BUILD_INTERFACE:${PRO
 target_link_libraries(w2v_internal INTERFACE
   absl::cleanup absl::cord absl::flat_hash_map absl::flat_hash_set absl::hash absl::memory
   absl::strings hwy::hwy ICU::uc LibArchive::LibArchive TBB::tbb Threads::Threads
-  w2v::xxhash ZLIB::ZLIB
+  BZip2::BZip2 LibLZMA::LibLZMA w2v::lz4 w2v::xxhash w2v::zstd ZLIB::ZLIB
   "$<BUILD_INTERFACE:Boost::headers;Eigen3::Eigen;nlohmann_json::nlohmann_json>")
 # The kernels keep vectors in arrays, which SVE's sizeless types do not allow; NEON runs there.
 target_compile_definitions(w2v_internal INTERFACE W2V_VERSION="${PROJECT_VERSION}"

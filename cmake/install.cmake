@@ -39,5 +39,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For programs that link the library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "libabsl-dev, libarchive-dev, libhwy-dev, libicu-dev, libtbb-dev, libxxhash-dev, zlib1g-dev")
+  "libabsl-dev, libarchive-dev, libbz2-dev, libhwy-dev, libicu-dev, liblz4-dev, liblzma-dev, \
+libtbb-dev, libxxhash-dev, libzstd-dev, zlib1g-dev")
 include(CPack)

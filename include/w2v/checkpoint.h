@@ -16,16 +16,17 @@ namespace w2v {
 // it.
 class Checkpoint {
  public:
-  // Refuses a damaged file.
-  static absl::StatusOr<Checkpoint> Load(const std::string& path);
+  // Refuses a damaged file. A compressed one is unpacked in `temp_dir`; see Options.
+  static absl::StatusOr<Checkpoint> Load(const std::string& path, const std::string& temp_dir = "");
   // Also takes any vector file; see FromVectors.
-  static absl::StatusOr<Checkpoint> LoadAny(const std::string& path, int threads = 0);
+  static absl::StatusOr<Checkpoint> LoadAny(const std::string& path, int threads = 0,
+                                            const std::string& temp_dir = "");
   // A finished run that has only input vectors, for Trainer::Continue.
   static absl::StatusOr<Checkpoint> FromVectors(const Embeddings& embeddings);
 
   // Takes a fresh name if `path` holds anything but a finished run.
   static absl::StatusOr<OutputFile> OpenToSave(const std::string& path);
-  // Refuses values that are not finite.
+  // Compresses as SaveVectors does. Refuses values that are not finite.
   absl::Status Save(OutputFile& file) const;
 
   // By falling count.
@@ -42,7 +43,8 @@ class Checkpoint {
   // The arguments for Corpus::Read and Trainer::Resume. `inputs` is empty if they were pipes.
   Options OptionsToResume() const;
   Reading ReadingToResume() const;
-  // The same for Trainer::Continue: the model's options, with no inputs, and its words.
+  // The same for Trainer::Continue: the model's options, with no inputs, and its words and
+  // phrases.
   Options OptionsToContinue() const;
   Reading ReadingToContinue() const;
 

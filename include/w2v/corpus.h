@@ -35,6 +35,20 @@ inline constexpr size_t kMaxWordBytes = 65536;
 using SentenceSink = std::function<absl::Status(std::span<const std::string_view> tokens)>;
 using Sentences = std::function<absl::Status(const SentenceSink&)>;
 
+// Where an earlier release read text differently. A checkpoint's Reading sets these.
+struct TextRules {
+  // Tokenize::kWords gives one word for don’t and don't.
+  bool folds_twins = true;
+  // Skips all that checkpoint version 1 did: long runs with no space, and parts of some archives.
+  bool as_version_1 = false;
+};
+
+// How many different words of a text are not in its vocabulary.
+struct LeftOut {
+  uint64_t rare = 0;        // For Options::min_count.
+  uint64_t past_limit = 0;  // For Options::max_vocab.
+};
+
 class Team;
 
 // Less usual ways to read a corpus.
@@ -43,7 +57,8 @@ struct Reading {
   Sentences sentences = {};
   // Exactly these words and counts, in place of the text's own.
   std::optional<Vocabulary> fixed_words = {};
-  // These words are all kept, however rare. Results list them first, in this order.
+  // These words are all kept, however rare, and their counts are added to the text's. Results
+  // list them first, in this order.
   std::optional<Vocabulary> old_words = {};
   // These are joined, whatever the options say of phrases.
   std::optional<Phrases> phrases = {};
@@ -51,24 +66,33 @@ struct Reading {
   Team* team = nullptr;
   // Runs on the caller's thread after each 128 KB or so. An error stops the reading.
   std::function<absl::Status()> on_progress = {};
+  // These are joined, as well as any that the options ask for.
+  std::optional<Phrases> old_phrases = {};
+  TextRules rules = {};
+  // Maps plain files, which is faster with many threads. The process then gets SIGBUS if one is cut
+  // short while it is read.
+  bool map_files = false;
 };
 
 // A text that is counted and ready to train on, any number of times.
 class Corpus {
  public:
-  // Uses the first group of options, `labels` and `threads`. Plain files are mapped, so the process
-  // gets SIGBUS if one is cut short during the call.
+  // Uses the first group of options, `labels` and `threads`.
   static absl::StatusOr<Corpus> Read(const Options& options, const Reading& reading = {});
 
   // For ids below `vocabulary_size`, in any order of frequency. Training returns a row for every
   // id, in id order, with the id in decimal as its word; one that never occurs is left untrained.
+  // Of `reading`, it uses the counts of `fixed_words` and `old_words`.
   static absl::StatusOr<Corpus> FromIds(std::span<const std::vector<WordId>> sentences,
-                                        size_t vocabulary_size, const std::string& temp_dir = "");
+                                        size_t vocabulary_size, const std::string& temp_dir = "",
+                                        const Reading& reading = {});
 
   // By falling count.
   const Vocabulary& vocabulary() const;
   // One epoch, before subsampling. Unknown words do not count, unless there are labels.
   uint64_t tokens() const;
+  uint64_t line_breaks() const;
+  const LeftOut& left_out() const;
   const Oddities& oddities() const;
   const std::optional<Phrases>& phrases() const;
 

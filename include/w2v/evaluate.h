@@ -37,7 +37,8 @@ struct EvaluationSet {
 };
 
 // Tells the kind of set from its lines; see docs/queries.md.
-absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path);
+absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path,
+                                                const std::string& temp_dir = "");
 
 struct Score {
   // The share of analogies answered rightly (3CosAdd), or Spearman's correlation between ratings

@@ -14,7 +14,16 @@
 namespace w2v {
 
 // See docs/files.md. kNpy and kTsv keep their words in a second file.
-enum class VectorFormat { kText, kBinary, kGlove, kNpy, kSafetensors, kTsv, kFastText };
+enum class VectorFormat {
+  kText,
+  kBinary,
+  kGlove,
+  kNpy,
+  kSafetensors,
+  kTsv,
+  kFastText,
+  kCheckpoint
+};
 
 // By the extension, under that of any compression. If that is .bin or names no format, vectors with
 // subwords get kFastText; others get kBinary or kText.
@@ -24,9 +33,13 @@ const char* ExtensionOf(VectorFormat format);
 std::string WordListOf(const std::string& path, VectorFormat format);
 
 // Compresses if the name ends in .gz, .bz2, .xz or .zst. Refuses values that are not finite, and
-// words that the format cannot hold. `threads` 0 means all cores.
+// words that the format cannot hold, and never replaces a word list that another matrix needs.
+// `threads` 0 means all cores.
 absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
                          int threads = 0);
+
+// Names the first word that the format would not give back as it is, and a format that would.
+absl::Status CheckWords(const Vocabulary& vocabulary, size_t columns, VectorFormat format);
 
 // Unlike SaveVectors, this keeps the n-grams and the output vectors.
 absl::Status SaveFastText(const Checkpoint& model, OutputFile& file);
@@ -39,13 +52,16 @@ struct Loading {
   int threads = 0;
   // Unless it is null, this gets the whole model, if the file holds one within the limit.
   std::optional<Checkpoint>* model = nullptr;
+  std::string temp_dir = {};  // Where a compressed file is unpacked; see Options.
 };
 
 // Reads any format, or a checkpoint, whatever the file's name. Bytes of a word that are not valid
 // UTF-8 are spelled \xHH.
 absl::StatusOr<Embeddings> LoadVectors(const std::string& path, const Loading& loading = {});
 
-// A word and its count on each line, as Options::read_vocab takes them.
-absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file);
+// A word and its count on each line, as Options::read_vocab takes them. The first is
+// word2vec.c's "</s>", which stands for the line breaks.
+absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file,
+                            uint64_t line_breaks = 0);
 
 }  // namespace w2v

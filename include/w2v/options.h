@@ -99,7 +99,7 @@ struct Recipe {
   bool tree;  // Hierarchical softmax, alone or on top of negative sampling.
   Optimizer optimizer;
   int64_t negative;
-  double sample;
+  double sample;  // Unless it is given, a run on a few hundred words or fewer takes a higher one.
   int64_t epochs;
   double first_rate;
   double last_rate;

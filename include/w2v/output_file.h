@@ -32,8 +32,13 @@ class OutputFile {
   absl::Status Write(std::string_view bytes);
 
  private:
+  friend class FilePair;
+
   OutputFile() = default;
-  absl::Status Publish(const std::string& temporary);
+  // Unless `other_name` is empty, the contents get that name, and the file stays as it is.
+  absl::Status WriteAs(const std::string& other_name,
+                       const std::function<absl::Status(const Sink&)>& produce);
+  void TakeFreshName(const std::string& temporary);
 
   std::string path_;
   std::string target_;  // Where the links lead; with OpenFresh, the name first asked for.

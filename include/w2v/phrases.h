@@ -29,11 +29,13 @@ class Phrases {
 
   explicit Phrases(std::vector<Phrase> entries);
   // See docs/phrases.md.
-  static absl::StatusOr<Phrases> Load(const std::string& path);
+  static absl::StatusOr<Phrases> Load(const std::string& path, const std::string& temp_dir = "");
   absl::Status Save(OutputFile& file) const;
 
   std::span<const Phrase> entries() const;
   size_t passes() const;
+  // Whether it has these words in this pass, with any score.
+  bool Has(const Phrase& phrase) const;
 
   // Each pass goes from left to right, and a word that it has just joined cannot open a pair.
   std::vector<std::string> Join(std::vector<std::string> sentence) const;

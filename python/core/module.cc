@@ -3,14 +3,17 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "bridge.h"
+#include "messages.h"
 
 namespace w2v::python {
 
 void Check(const absl::Status& status) {
   if (status.ok()) return;
-  const py::str message = EscapeInvalid(MessageOf(status));
-  if (const auto number = status.GetPayload(kErrnoPayload)) {
-    PyErr_SetObject(PyExc_OSError, py::make_tuple(std::stoi(std::string(*number)), message).ptr());
+  const py::str message = EscapeInvalid(InPythonsWords(MessageOf(status)));
+  const auto payload = status.GetPayload(kErrnoPayload);
+  if (const int number = payload ? std::stoi(std::string(*payload)) : 0;
+      number != 0 && number != ENOMEM) {
+    PyErr_SetObject(PyExc_OSError, py::make_tuple(number, message).ptr());
   } else {
     PyErr_SetObject(absl::IsNotFound(status)            ? PyExc_KeyError
                     : absl::IsResourceExhausted(status) ? PyExc_MemoryError

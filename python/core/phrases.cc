@@ -3,6 +3,7 @@
 #include <tuple>
 
 #include "bridge.h"
+#include "formats/word_list.h"
 
 namespace w2v::python {
 namespace {
@@ -33,10 +34,13 @@ void BindPhrases(py::module_& module) {
       .def("entries", EntriesOf)
       .def("join", &Phrases::Join)
       .def("save", [](const Phrases& phrases, const std::string& path) {
+        Check(CheckNotAWordList(path));
         OutputFile file = Check(OutputFile::Open(path));
-        Check(phrases.Save(file));
+        WithoutGil([&] { return phrases.Save(file); });
       });
-  module.def("load_phrases", [](const std::string& path) { return Check(Phrases::Load(path)); });
+  module.def("load_phrases", [](const std::string& path, const std::string& temp_dir) {
+    return WithoutGil([&] { return Phrases::Load(path, temp_dir); });
+  });
 }
 
 }  // namespace w2v::python

@@ -11,11 +11,13 @@ namespace w2v::python {
 // Vectors, with the model that they came from if there is one.
 class Space {
  public:
-  Space(Embeddings embeddings, std::optional<Checkpoint> model, WhichVectors which, int threads)
+  Space(Embeddings embeddings, std::optional<Checkpoint> model, WhichVectors which, int threads,
+        std::string temp_dir = "")
       : embeddings(std::move(embeddings)),
         model(std::move(model)),
         which(which),
-        threads(threads) {}
+        threads(threads),
+        temp_dir(std::move(temp_dir)) {}
 
   // Made at the first query, since that reads every row. The caller must hold the GIL.
   const WordSpace& search() {
@@ -27,6 +29,7 @@ class Space {
   std::optional<Checkpoint> model;
   WhichVectors which;
   int threads;
+  std::string temp_dir;
 
  private:
   std::optional<WordSpace> search_;

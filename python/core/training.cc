@@ -1,66 +1,61 @@
-#include <chrono>
 
 #include "base/status.h"
 #include "base/unicode.h"
 #include "bridge.h"
 #include "front/session.h"
 #include "front/summary.h"
+#include "messages.h"
 #include "space.h"
 
 namespace w2v::python {
 namespace {
 
-// The first exception from Python code that a run calls. It waits here while the run winds down.
-class Pending {
- public:
-  // Takes the GIL for `call`.
-  template <class Call>
-  absl::Status Guard(const Call& call) {
-    const py::gil_scoped_acquire gil;
-    try {
-      call();
-    } catch (...) {
-      if (!exception_) exception_ = std::current_exception();
-    }
-    return exception_ ? absl::CancelledError("stopped") : absl::OkStatus();
+py::list TokensOf(py::handle sentence) {
+  if (py::isinstance<py::list>(sentence)) return py::reinterpret_borrow<py::list>(sentence);
+  if (py::isinstance<py::str>(sentence) || py::isinstance<py::bytes>(sentence))
+    throw py::type_error("it must be a list of tokens, not one string; split it");
+  const auto items = py::hasattr(sentence, "tolist") ? sentence.attr("tolist")()
+                                                     : py::reinterpret_borrow<py::object>(sentence);
+  if (!py::isinstance<py::iterable>(items)) {
+    throw py::type_error(Format("it must be a list of tokens, not {:.60}; drop the missing rows",
+                                py::repr(items).cast<std::string>()));
   }
-
-  void Raise() const {
-    if (exception_) std::rethrow_exception(exception_);
-  }
-
- private:
-  std::exception_ptr exception_;
-};
-
-void CheckSignals() {
-  if (PyErr_CheckSignals() != 0) throw py::error_already_set();
+  return items;
 }
 
 // Calls `visit` with the items of each sentence. Now and then, it lets other threads and Ctrl-C in.
 template <class Visit>
 void ForEachSentence(const py::object& sentences, const Visit& visit) {
   size_t unbroken = 0;
+  size_t index = 0;
+  const auto at_sentence = [&](const std::exception& error) {
+    return Format("the sentence at index {}: {}", index, error.what());
+  };
   for (const py::handle given : sentences) {
-    if (py::isinstance<py::str>(given) || py::isinstance<py::bytes>(given)) {
-      throw py::type_error("each sentence must be a list of tokens, not one string; split it");
+    try {
+      const py::list sentence = TokensOf(given);
+      if (!visit(std::span(PySequence_Fast_ITEMS(sentence.ptr()), sentence.size()))) return;
+      unbroken += 1 + sentence.size();
+    } catch (const py::type_error& error) {
+      throw py::type_error(at_sentence(error));
+    } catch (const py::value_error& error) {
+      throw py::value_error(at_sentence(error));
     }
-    const bool array = !py::isinstance<py::list>(given) && py::hasattr(given, "tolist");
-    const py::list sentence(array ? given.attr("tolist")()
-                                  : py::reinterpret_borrow<py::object>(given));
-    if (!visit(std::span(PySequence_Fast_ITEMS(sentence.ptr()), sentence.size()))) return;
-    if ((unbroken += 1 + sentence.size()) < size_t{1} << 18) continue;
+    ++index;
+    if (unbroken < size_t{1} << 18) continue;
     unbroken = 0;
     CheckSignals();
     const py::gil_scoped_release released;
   }
 }
 
+[[noreturn]] void RefuseToken(PyObject* token) {
+  throw py::type_error(Format("the tokens must be all str or all int, not {:.60} ({})",
+                              py::repr(token).cast<std::string>(), Py_TYPE(token)->tp_name));
+}
+
 std::string_view TextOf(PyObject* token) {
-  if (!PyUnicode_Check(token)) {
-    throw py::type_error(
-        Format("the tokens must be all str or all int, not {}", Py_TYPE(token)->tp_name));
-  }
+  if (!PyUnicode_Check(token)) RefuseToken(token);
   Py_ssize_t size = 0;
   const char* const text = PyUnicode_AsUTF8AndSize(token, &size);
   if (text == nullptr) throw py::error_already_set();
@@ -68,6 +63,7 @@ std::string_view TextOf(PyObject* token) {
 }
 
 WordId IdOf(PyObject* token) {
+  if (PyIndex_Check(token) == 0) RefuseToken(token);
   const Py_ssize_t id = PyNumber_AsSsize_t(token, nullptr);
   if (id == -1 && PyErr_Occurred() != nullptr) throw py::error_already_set();
   if (id < 0 || id >= INT32_MAX) {
@@ -76,7 +72,33 @@ WordId IdOf(PyObject* token) {
   return static_cast<WordId>(id);
 }
 
-class PythonFront : public Front, private Console {
+// Hands messages to an object of the module's Console class.
+class PythonConsole : public Console {
+ public:
+  PythonConsole(py::object console, Pending& pending)
+      : console_(std::move(console)), pending_(pending) {}
+
+  void Warn(std::string_view problem) override {
+    EndBar();
+    pending_.Guard([&] { console_.attr("warn")(Printable(InPythonsWords(problem))); })
+        .IgnoreError();
+  }
+
+ private:
+  void Write(const std::string& text) override {
+    pending_.Guard([&] { console_.attr("write")(InPythonsWords(text)); }).IgnoreError();
+  }
+  int Columns() override {
+    int columns = 0;
+    pending_.Guard([&] { columns = console_.attr("columns")().cast<int>(); }).IgnoreError();
+    return columns;
+  }
+
+  py::object console_;
+  Pending& pending_;
+};
+
+class PythonFront : public Front {
  public:
   struct Setup {
     py::object sentences;
@@ -88,16 +110,18 @@ class PythonFront : public Front, private Console {
 
   explicit PythonFront(Setup setup) : setup_(std::move(setup)) {}
 
-  Console& console() override { return *this; }
+  Console& console() override { return console_; }
   bool always_saves() const override { return false; }
   std::optional<Checkpoint> earlier() override { return setup_.earlier; }
 
-  absl::StatusOr<Corpus> ReadCorpus(const Options& options, const Reading& given) override {
-    return setup_.id_count ? ReadIds(options, given) : Corpus::Read(options, WithText(given));
+  absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) override {
+    if (options.inputs.empty() && setup_.sentences.is_none())
+      return Invalid("no corpus; pass paths or sentences as the first argument");
+    return setup_.id_count ? ReadIds(options, reading)
+                           : Corpus::Read(options, WithText(std::move(reading)));
   }
 
   Reading WithText(Reading reading) {
-    reading.on_progress = [this] { return CheckSignalsSometimes(); };
     if (!setup_.sentences.is_none())
       reading.sentences = [this](const SentenceSink& sink) { return ReadWords(sink); };
     return reading;
@@ -110,6 +134,11 @@ class PythonFront : public Front, private Console {
     });
   }
 
+  std::string HowToResume(const std::string& path, Missing missing) const override {
+    return Format("w2v_fast.train({}resume={:?}{})", missing.corpus ? "the_same_corpus, " : "",
+                  path, missing.output ? ", output=another_path" : "");
+  }
+
   Pending pending;
 
  private:
@@ -120,7 +149,8 @@ class PythonFront : public Front, private Console {
       ForEachSentence(setup_.sentences, [&](std::span<PyObject*> items) {
         tokens.resize(items.size());
         std::ranges::transform(items, tokens.begin(), TextOf);
-        return (status = sink(tokens)).ok();
+        status = sink(tokens);
+        return status.ok();
       });
     }));
     return status;
@@ -138,38 +168,20 @@ class PythonFront : public Front, private Console {
         return true;
       });
     }));
-    return Corpus::FromIds(sentences, rows, options.temp_dir);
-  }
-
-  // Taking the GIL from a busy thread takes milliseconds.
-  absl::Status CheckSignalsSometimes() {
-    const auto now = std::chrono::steady_clock::now();
-    if (now - checked_at_ < std::chrono::milliseconds(100)) return absl::OkStatus();
-    checked_at_ = now;
-    return pending.Guard(CheckSignals);
-  }
-
-  void Warn(std::string_view problem) override {
-    EndBar();
-    pending.Guard([&] { setup_.console.attr("warn")(Printable(problem)); }).IgnoreError();
-  }
-  void Write(const std::string& text) override {
-    pending.Guard([&] { setup_.console.attr("write")(text); }).IgnoreError();
-  }
-  int Columns() override {
-    int columns = 0;
-    pending.Guard([&] { columns = setup_.console.attr("columns")().cast<int>(); }).IgnoreError();
-    return columns;
+    return Corpus::FromIds(sentences, rows, options.temp_dir, reading);
   }
 
   Setup setup_;
-  std::chrono::steady_clock::time_point checked_at_ = std::chrono::steady_clock::now();
+  PythonConsole console_{setup_.console, pending};
 };
 
 void CheckNames(const Settings& settings, const OptionTable& flags) {
   for (const auto& [name, value] : settings) {
-    if (FindOption(name, flags) == nullptr)
-      throw py::type_error(MessageOf(UnknownOption(name, flags)));
+    if (FindOption(name, flags) != nullptr) continue;
+    const std::string advice = AdviceForUnknown(name, flags);
+    throw py::type_error(Format(
+        "unknown option {}; {}", AsKeyword(name),
+        advice.empty() ? "the options are the flags of w2v-fast -help" : InPythonsWords(advice)));
   }
 }
 
@@ -180,10 +192,8 @@ Phrases FindPhrases(const Settings& settings, py::object sentences, py::object c
   Check(Apply(settings, PhraseOptions(options)));
   PythonFront front(
       {std::move(sentences), std::nullopt, std::nullopt, py::none(), std::move(console)});
-  const absl::StatusOr<PhraseResult> result = [&] {
-    const py::gil_scoped_release released;
-    return MakePhrases(options, nullptr, front.WithText({}));
-  }();
+  const absl::StatusOr<PhraseResult> result =
+      front.pending.Run([&] { return MakePhrases(options, nullptr, front.WithText({})); });
   if (result.ok()) WarnOfOddities(result->oddities, front.console());
   front.pending.Raise();
   return Check(result).phrases;
@@ -199,16 +209,16 @@ Space TrainSpace(const Settings& settings, py::object sentences, std::optional<s
       {std::move(sentences), id_count, model, std::move(on_epoch), std::move(console)});
   Session session(front);
   CheckNames(settings, session.flags());
-  absl::StatusOr<std::optional<Checkpoint>> result = [&] {
-    const py::gil_scoped_release released;
-    return session.Run(settings);
-  }();
+  absl::StatusOr<std::optional<Checkpoint>> result =
+      front.pending.Run([&] { return session.Run(settings); });
   if (absl::IsCancelled(result.status()) && result.status().message() != "stopped") {
     front.console().Say(MessageOf(result.status()));  // It says where the checkpoint is.
   }
   front.pending.Raise();
   model = Check(std::move(result));
-  return {Check(model->Vectors(session.which())), model, session.which(), session.threads()};
+  if (!model) throw std::logic_error("a run that saves nothing by itself always trains");
+  return {Check(model->Vectors(session.which())), model, session.which(), session.threads(),
+          session.temp_dir()};
 }
 
 }  // namespace

@@ -33,12 +33,12 @@ Export ParseExport(const Settings& settings) {
   return choice;
 }
 
-Space Load(const std::string& path, size_t limit, bool mmap, const Settings& settings,
-           int threads) {
+Space Load(const std::string& path, size_t limit, bool mmap, const Settings& settings, int threads,
+           const std::string& temp_dir) {
   std::optional<Checkpoint> model;
-  const Loading loading{limit, mmap, ParseExport(settings).which, threads, &model};
+  const Loading loading{limit, mmap, ParseExport(settings).which, threads, &model, temp_dir};
   Embeddings embeddings = WithoutGil([&] { return LoadVectors(path, loading); });
-  return {std::move(embeddings), model, loading.which, threads};
+  return {std::move(embeddings), model, loading.which, threads, temp_dir};
 }
 
 void Save(const Space& space, const std::string& path, const Settings& settings) {
@@ -47,16 +47,14 @@ void Save(const Space& space, const std::string& path, const Settings& settings)
   choice.subwords = space.model && space.embeddings.subwords;
   WithoutGil([&] {
     W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
+    W2V_RETURN_IF_ERROR(choice.Check(file));
     return choice.Save(space.embeddings, space.model, file, space.threads);
   });
 }
 
 void SaveModel(const Space& space, const std::string& path) {
   if (!space.model) throw py::value_error("these vectors came without a model; use save");
-  WithoutGil([&] {
-    W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(path));
-    return space.model->Save(file);
-  });
+  Save(space, path, {{"format", Name(VectorFormat::kCheckpoint)}});
 }
 
 std::vector<std::pair<WordId, float>> MostSimilar(Space& space, const Terms& terms, size_t count,
@@ -91,7 +89,7 @@ template <class Item>
 std::pair<EvaluationSet, Evaluation> EvaluateFile(Space& space, const std::string& path,
                                                   const Scoring& scoring) {
   const WordSpace& search = space.search();
-  EvaluationSet set = WithoutGil([&] { return LoadEvaluationSet(path); });
+  EvaluationSet set = WithoutGil([&] { return LoadEvaluationSet(path, space.temp_dir); });
   if (!std::holds_alternative<std::vector<Item>>(set.items)) {
     throw py::value_error(path + " is the other kind of evaluation set");
   }

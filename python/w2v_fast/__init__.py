@@ -40,15 +40,17 @@ def load(
     mmap: bool | str | None = None,
     vectors: str = "input",
     threads: int = 0,
+    temp_dir: Path = "",
 ) -> Vectors:
     """Reads any vector file or model.
 
     `limit` takes only the first words. `mmap=True` or "r" leaves npy and safetensors on disk.
-    `vectors` picks a model's "input" or "output" vectors, or their "sum".
+    `vectors` picks a model's "input" or "output" vectors, or their "sum". A compressed file is
+    unpacked in `temp_dir`.
     """
     if mmap not in (None, False, True, "r"):
         raise ValueError('vectors are read-only, so mmap must be True or "r"')
     if limit is not None and limit < 1:
         raise ValueError("limit must be at least 1")
     which = _arguments.settings({"vectors": vectors})
-    return Vectors(_core.load(os.fsencode(path), limit or 0, bool(mmap), which, threads))
+    return Vectors(_core.load(os.fsencode(path), limit or 0, bool(mmap), which, threads, os.fsencode(temp_dir)))

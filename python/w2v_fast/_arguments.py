@@ -1,8 +1,8 @@
 """Turns Python values into what the C++ side takes."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
-from itertools import chain
+from collections.abc import Callable, Iterable, Mapping, Sized
+from itertools import chain, repeat
 from numbers import Integral
 from typing import Any, TypeAlias
 
@@ -53,10 +53,14 @@ def as_paths(corpus: Corpus | None) -> list[Any] | None:
 def peek(sentences: Iterable[Any]) -> tuple[object, Iterable[object]]:
     """The first token, and all the sentences still, even from a generator."""
     rest = iter(sentences)
+    empty = 0
     for given in rest:
-        sentence = given if hasattr(given, "__len__") else list(given)
-        if len(sentence) > 0:
-            return next(iter(sentence), None), chain([sentence], rest)
+        unsized = isinstance(given, Iterable) and not isinstance(given, Sized)
+        sentence = list(given) if unsized else given
+        # What is not iterable gets its error later, with its place.
+        for token in sentence if isinstance(sentence, Iterable) else [None]:
+            return token, chain(repeat((), empty), [sentence], rest)
+        empty += 1
     return None, []
 
 

@@ -24,8 +24,8 @@ class Phrases:
         return cls(_core.find_phrases(flags, sentences, Console()).entries())
 
     @classmethod
-    def load(cls, path: Path) -> "Phrases":
-        return cls(_core.load_phrases(os.fsencode(path)).entries())
+    def load(cls, path: Path, *, temp_dir: Path = "") -> "Phrases":
+        return cls(_core.load_phrases(os.fsencode(path), os.fsencode(temp_dir)).entries())
 
     def save(self, path: Path) -> None:
         self._table.save(os.fsencode(path))

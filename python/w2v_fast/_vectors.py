@@ -49,9 +49,16 @@ class Vectors:
         return f"<w2v_fast.Vectors: {len(self):,} keys of size {self.vector_size}>"
 
     @cached_property
-    def vectors(self) -> Floats:
-        """A row for each key. It is a read-only view, not a copy."""
+    def _rows(self) -> Floats:
+        """A view of the rows, which may have padding between them."""
         return np.asarray(memoryview(self._space), np.float32)
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """A row for each key, read-only and C-contiguous. If the rows are padded, it is a copy."""
+        rows = self._rows = np.ascontiguousarray(self._rows)
+        rows.flags.writeable = False
+        return rows
 
     @cached_property
     def _words(self) -> list[str]:
@@ -76,10 +83,10 @@ class Vectors:
 
     @property
     def vector_size(self) -> int:
-        return int(self.vectors.shape[1])
+        return int(self._rows.shape[1])
 
     def __len__(self) -> int:
-        return len(self.vectors)
+        return len(self._rows)
 
     def __iter__(self) -> Iterator[Any]:
         return iter(self.index_to_key)
@@ -92,10 +99,10 @@ class Vectors:
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
         if isinstance(keys, str):
             row = self._find(keys)
-            return floats(self._space.vectors([keys])) if row is None else self.vectors[row]
+            return floats(self._space.vectors([keys])) if row is None else self._rows[row]
         if not isinstance(keys, Iterable):
             self._word(keys)  # Refuses what is not a row's number.
-            return self.vectors[int(keys), :]
+            return self._rows[int(keys), :]
         listed = list(keys)
         words = [key for key in listed if isinstance(key, str)]
         if words and len(words) == len(listed):
@@ -211,7 +218,7 @@ class Vectors:
         return Correlation(*pearson), Correlation(*spearman), unknown
 
     def save(self, path: Path, format: str | None = None, binary: bool | None = None) -> None:
-        """Writes the vectors, by default in the format that the extension names."""
+        """Writes the format that the extension names. `.model` and `.ckpt` keep the whole model."""
         self._space.save(
             os.fsencode(path), _arguments.settings({"format": format, "binary": binary})
         )
@@ -226,8 +233,10 @@ class Vectors:
 
         copy = KeyedVectors(self.vector_size)
         rows = list(self.key_to_index.values())
-        copy.add_vectors(list(self.key_to_index), self.vectors[rows])
-        copy.expandos["count"] = self.counts[rows].astype(np.int64)
+        copy.add_vectors(list(self.key_to_index), self._rows[rows])
+        counts = self.counts[rows].astype(np.int64)
+        # For a file with no counts, gensim makes up falling ones, which keep the order.
+        copy.expandos["count"] = counts if counts.any() else np.arange(len(rows), 0, -1)
         return copy
 
     def train(

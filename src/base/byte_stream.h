@@ -9,6 +9,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "base/interrupt.h"
 #include "base/status.h"
 
 namespace w2v {
@@ -16,6 +17,8 @@ namespace w2v {
 // Bytes that come in blocks. Only the last block is ever shorter than a file's signature.
 class ByteStream {
  public:
+  static constexpr size_t kBlockBytes = size_t{1} << 16;
+
   // Fills the buffer unless the stream ends first, and returns the number of bytes.
   using Fill = std::function<absl::StatusOr<size_t>(std::span<char>)>;
 
@@ -46,12 +49,11 @@ class ByteStream {
       W2V_ASSIGN_OR_RETURN(const std::string_view block, Next());
       if (block.empty()) return absl::OkStatus();
       W2V_RETURN_IF_ERROR(visit(block));
+      AllowInterrupt();
     }
   }
 
  private:
-  static constexpr size_t kBlockBytes = size_t{1} << 16;
-
   Fill fill_;
   std::unique_ptr<char[]> buffer_;
   std::string_view unread_;

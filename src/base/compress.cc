@@ -9,10 +9,14 @@
 #include <archive_entry.h>
 #include <zlib.h>
 
+#include "base/interrupt.h"
 #include "base/status.h"
 
 namespace w2v {
 namespace {
+
+// The most that a compressor gets at once. zlib counts in 32 bits, and xz takes half a second.
+constexpr size_t kStepBytes = size_t{1} << 20;
 
 struct Compression {
   std::string_view extension;
@@ -88,12 +92,7 @@ absl::Status GzipNumbers(const Producer& produce, const OutputFile::Sink& sink) 
     } while (stream.avail_out == 0);
     return absl::OkStatus();
   };
-  W2V_RETURN_IF_ERROR(produce([&](std::string_view bytes) {
-    // zlib counts in 32 bits.
-    for (size_t at = 0; at < bytes.size(); at += packed.size())
-      W2V_RETURN_IF_ERROR(pack(bytes.substr(at, packed.size()), Z_NO_FLUSH));
-    return absl::OkStatus();
-  }));
+  W2V_RETURN_IF_ERROR(produce([&](std::string_view bytes) { return pack(bytes, Z_NO_FLUSH); }));
   return pack({}, Z_FINISH);
 }
 
@@ -104,14 +103,37 @@ std::string WithoutCompression(const std::string& path) {
   return path.substr(0, path.size() - (kind != nullptr ? kind->extension.size() : 0));
 }
 
-absl::Status WriteCompressed(OutputFile& file, Payload payload, const Producer& produce) {
-  const Compression* kind = CompressionOf(file.path());
-  if (kind == nullptr) return file.Write(produce);
-  return file.Write([&](const OutputFile::Sink& sink) {
+std::vector<std::string> WithEachCompression(const std::string& path) {
+  std::vector<std::string> names = {path};
+  for (const Compression& kind : kCompressions) names.push_back(path + std::string(kind.extension));
+  return names;
+}
+
+Producer Compressed(const std::string& path, Payload payload, Producer produce) {
+  const Producer in_steps = [produce = std::move(produce)](const OutputFile::Sink& sink) {
+    return produce([&](std::string_view bytes) {
+      for (size_t at = 0; at < bytes.size(); at += kStepBytes) {
+        AllowInterrupt();
+        W2V_RETURN_IF_ERROR(sink(bytes.substr(at, kStepBytes)));
+      }
+      return absl::OkStatus();
+    });
+  };
+  return [kind = CompressionOf(path), payload, in_steps](const OutputFile::Sink& sink) {
+    if (kind == nullptr) return in_steps(sink);
     if (kind->filter == ARCHIVE_FILTER_GZIP && payload == Payload::kNumbers)
-      return GzipNumbers(produce, sink);
-    return Compressor(sink).Run(kind->filter, produce);
-  });
+      return GzipNumbers(in_steps, sink);
+    return Compressor(sink).Run(kind->filter, in_steps);
+  };
+}
+
+absl::Status WriteCompressed(OutputFile& file, Payload payload, const Producer& produce) {
+  return file.Write(Compressed(file.path(), payload, produce));
+}
+
+absl::Status WriteCompressed(OutputFile& file, std::string_view text) {
+  return WriteCompressed(file, Payload::kProse,
+                         [&](const OutputFile::Sink& sink) { return sink(text); });
 }
 
 }  // namespace w2v

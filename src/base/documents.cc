@@ -8,7 +8,6 @@
 
 #include "base/decoder.h"
 #include "base/status.h"
-#include "base/unpack.h"
 
 namespace w2v {
 namespace {
@@ -50,45 +49,56 @@ absl::StatusOr<std::vector<std::string>> ListFiles(std::span<const std::string> 
   return files;
 }
 
-absl::Status ForEachDocument(const std::string& path, const std::string& encoding,
+absl::Status ForEachDocument(const std::string& path, const Opening& opening,
                              const DocumentVisitor& visit) {
   W2V_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  std::optional<SharedBytes> mapped;
-  if (file.CanMap()) {
-    W2V_ASSIGN_OR_RETURN(mapped, file.Map());
-  }
-  ByteStream source = mapped
-                          ? ByteStream(mapped->bytes)
-                          : ByteStream([&](std::span<char> buffer) { return file.Read(buffer); });
-  return Unpack(source, path, [&](const std::string& name, ByteStream& bytes, bool packed) {
-    const absl::StatusOr<std::string_view> head = bytes.Peek();
-    const auto decoder = head.ok() ? Decoder::Open(*head, encoding) : head.status();
-    if (!decoder.ok()) return decoder.status();
-    if (*decoder == nullptr) return visit({name, bytes, mapped && !packed ? &*mapped : nullptr});
-    ByteStream decoded([&](std::span<char> buffer) { return (*decoder)->Fill(bytes, buffer); });
-    return visit({name, decoded, nullptr});
-  });
+  const bool map = opening.map && file.IsWholeAndRegular();
+  const auto decode = [&](const std::string& name, ByteStream& bytes, bool packed) -> absl::Status {
+    W2V_ASSIGN_OR_RETURN(const std::string_view head, bytes.Peek());
+    W2V_ASSIGN_OR_RETURN(const auto decoder, Decoder::Open(head, opening.encoding));
+    if (decoder != nullptr) {
+      ByteStream decoded([&](std::span<char> buffer) { return decoder->Fill(bytes, buffer); });
+      return visit({name, decoded, nullptr});
+    }
+    if (!map || packed) return visit({name, bytes, nullptr});
+    const absl::StatusOr<SharedBytes> mapped = file.Map();
+    return visit({name, bytes, mapped.ok() ? &*mapped : nullptr});
+  };
+  return Unpack(file, path, opening.unpacking, decode);
 }
 
-absl::StatusOr<SharedBytes> ReadWhole(const std::string& path, const std::string& temp_dir) {
+std::string HeadOf(const std::string& path) {
+  std::string head;
+  if (std::error_code error; !fs::is_regular_file(path, error)) return head;
+  ForEachDocument(path, {.map = false}, [&](const Document& document) {
+    head = document.stream.Peek().value_or("");
+    return absl::CancelledError();
+  }).IgnoreError();
+  return head;
+}
+
+absl::StatusOr<SharedBytes> ReadWhole(
+    const std::string& path, const std::string& temp_dir,
+    const std::function<absl::Status(std::string_view head)>& check_head) {
   SharedBytes whole;
   std::optional<std::string> first;
-  W2V_RETURN_IF_ERROR(ForEachDocument(path, "", [&](const Document& document) -> absl::Status {
+  const auto take = [&](const Document& document) -> absl::Status {
     if (first) {
       return Invalid("{} holds several files ({}, {}); unpack the one that you want", path, *first,
                      document.name);
     }
     first = document.name;
+    W2V_ASSIGN_OR_RETURN(const std::string_view head, document.stream.Peek());
+    if (check_head && head.size() == ByteStream::kBlockBytes) W2V_RETURN_IF_ERROR(check_head(head));
     if (document.mapped != nullptr) {
       whole = *document.mapped;
       return absl::OkStatus();
     }
-    W2V_ASSIGN_OR_RETURN(const File copy, File::Scratch(temp_dir));
-    W2V_RETURN_IF_ERROR(
-        document.stream.ForEachBlock([&](std::string_view block) { return copy.Write(block); }));
+    W2V_ASSIGN_OR_RETURN(const File copy, CopyToScratch(document.stream, temp_dir));
     W2V_ASSIGN_OR_RETURN(whole, copy.Map());
     return absl::OkStatus();
-  }));
+  };
+  W2V_RETURN_IF_ERROR(ForEachDocument(path, {.unpacking = {temp_dir}}, take));
   return whole;
 }
 

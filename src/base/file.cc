@@ -9,6 +9,7 @@
 
 #include <cstdlib>
 
+#include "base/interrupt.h"
 #include "base/status.h"
 
 namespace w2v {
@@ -61,18 +62,39 @@ absl::StatusOr<File> File::Scratch(const std::string& temp_dir) {
   return File(descriptor, std::move(name));
 }
 
-bool File::CanMap() const {
+uint64_t File::Size() const {
   struct stat info{};
+  return fstat(descriptor_, &info) == 0 && S_ISREG(info.st_mode) ? info.st_size : 0;
+}
+
+bool File::IsWholeAndRegular() const {
   // A shell may have read a part of standard input already.
-  return fstat(descriptor_, &info) == 0 && S_ISREG(info.st_mode) && info.st_size > 0 &&
-         lseek(descriptor_, 0, SEEK_CUR) == 0;
+  return Size() > 0 && lseek(descriptor_, 0, SEEK_CUR) == 0;
+}
+
+void File::Rewind() const { lseek(descriptor_, 0, SEEK_SET); }
+
+ByteStream File::Stream() const {
+  return ByteStream([this, size = Size()](std::span<char> buffer) -> absl::StatusOr<size_t> {
+    W2V_ASSIGN_OR_RETURN(const size_t read, Read(buffer));
+    if (read == buffer.size() || Size() >= size) return read;
+    errno = EIO;
+    return SystemError("{} was cut short while it was being read", name_);
+  });
 }
 
 absl::StatusOr<size_t> File::Read(std::span<char> buffer) const {
   size_t done = 0;
-  for (ssize_t more = 1; more > 0 && done < buffer.size(); done += static_cast<size_t>(more)) {
-    more = TEMP_FAILURE_RETRY(read(descriptor_, &buffer[done], buffer.size() - done));
-    if (more < 0) return SystemError("cannot read {}", name_);
+  while (done < buffer.size()) {
+    const ssize_t more = read(descriptor_, &buffer[done], buffer.size() - done);
+    if (more == 0) break;
+    if (more > 0) {
+      done += static_cast<size_t>(more);
+    } else if (errno != EINTR) {
+      return SystemError("cannot read {}", name_);
+    } else if (InterruptScope::Requested()) {
+      return absl::CancelledError("stopped");  // A pipe could keep us waiting for ever.
+    }
   }
   return done;
 }
@@ -100,11 +122,10 @@ absl::Status File::ReadAt(uint64_t offset, std::span<std::byte> bytes) const {
 }
 
 absl::StatusOr<SharedBytes> File::Map() const {
-  struct stat info{};
-  if (fstat(descriptor_, &info) != 0) return SystemError("cannot read {}", name_);
-  const auto size = static_cast<size_t>(info.st_size);
+  const size_t size = Size();
   if (size == 0) return SharedBytes();
-  void* bytes = mmap(nullptr, size, PROT_READ, MAP_SHARED, descriptor_, 0);
+  // Some FUSE mounts refuse a shared mapping. Being read-only, this one shares its pages too.
+  void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor_, 0);
   if (bytes == MAP_FAILED) return SystemError("cannot map {}", name_);
   return SharedBytes{{static_cast<const char*>(bytes), size},
                      std::shared_ptr<void>(bytes, [size](void* start) { munmap(start, size); })};

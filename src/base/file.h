@@ -10,6 +10,8 @@
 
 #include <absl/status/statusor.h>
 
+#include "base/byte_stream.h"
+
 namespace w2v {
 
 // Read-only bytes, and what keeps them in memory: a mapping or a buffer. Copies share it.
@@ -38,9 +40,13 @@ class File {
   static absl::StatusOr<File> Scratch(const std::string& temp_dir);
 
   int descriptor() const { return descriptor_; }
-  // Whether Map gives all that Read would.
-  bool CanMap() const;
+  uint64_t Size() const;
+  // Whether it is a regular file with something in it, and nothing has been read yet.
+  bool IsWholeAndRegular() const;
+  void Rewind() const;
 
+  // The rest of the file. It is an error if the file shrinks meanwhile.
+  ByteStream Stream() const;
   // Fills `buffer`, unless the file ends first. Returns the number of bytes.
   absl::StatusOr<size_t> Read(std::span<char> buffer) const;
   absl::Status Write(std::string_view bytes) const;

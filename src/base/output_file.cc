@@ -11,6 +11,7 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "base/file.h"
+#include "base/output_names.h"
 #include "base/status.h"
 
 namespace w2v {
@@ -18,26 +19,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Follows links even to a file that does not exist yet. Stops in /proc, where /dev/stdout and
-// /dev/fd/3 lead: those links stand for open descriptors, which a rename would leave behind.
-fs::path FollowLinks(fs::path path) {
-  constexpr int kMaxLinks = 40;
+std::string FreeName(const std::string& wanted) {
   std::error_code error;
-  for (int links = 0; links < kMaxLinks && fs::is_symlink(path, error); ++links) {
-    const fs::path folder = fs::canonical(fs::absolute(path, error).parent_path(), error);
-    if (folder.string().starts_with("/proc/")) break;
-    path = folder / fs::read_symlink(path, error);
-  }
-  return path;
-}
-
-std::string FreeName(const fs::path& wanted) {
-  fs::path name = wanted;
-  std::error_code error;
-  for (int number = 1; fs::exists(fs::symlink_status(name, error)); ++number) {
-    name = fs::path(wanted).replace_extension(Format("{}{}", number, wanted.extension().string()));
-  }
-  return name;
+  int number = 0;
+  while (fs::exists(fs::symlink_status(NumberedName(wanted, number), error))) ++number;
+  return NumberedName(wanted, number);
 }
 
 std::string FolderOf(const fs::path& file) { return file.parent_path() / "."; }
@@ -77,7 +63,7 @@ absl::StatusOr<OutputFile> OutputFile::Open(const std::string& path) {
     file.stream_ = std::make_shared<File>(descriptor, "standard output");
     return file;
   }
-  file.target_ = FollowLinks(path);
+  file.target_ = TargetOf(path);
   struct stat info{};
   if (lstat(file.target_.c_str(), &info) == 0 && !S_ISREG(info.st_mode)) {
     W2V_ASSIGN_OR_RETURN(File stream, OpenToWrite(path, O_APPEND, path));
@@ -99,7 +85,11 @@ absl::StatusOr<OutputFile> OutputFile::OpenFresh(const std::string& path) {
 
 absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& produce) {
   if (stream_) return produce([&](std::string_view bytes) { return stream_->Write(bytes); });
+  return WriteAs("", produce);
+}
 
+absl::Status OutputFile::WriteAs(const std::string& other_name,
+                                 const std::function<absl::Status(const Sink&)>& produce) {
   const std::string temporary = TemporaryBeside(target_);
   const absl::Cleanup remove_temporary = [&] { unlink(temporary.c_str()); };
   // A file that is named only once it is whole leaves nothing behind a kill.
@@ -122,28 +112,25 @@ absl::Status OutputFile::Write(const std::function<absl::Status(const Sink&)>& p
        linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)) {
     return SystemError("cannot write {}", path_);
   }
-  return Publish(temporary);
+  if (other_name.empty()) TakeFreshName(temporary);
+  if (std::rename(temporary.c_str(), (other_name.empty() ? target_ : other_name).c_str()) != 0) {
+    return SystemError("cannot write {}", path_);
+  }
+  SyncFolderOf(target_);
+  return absl::OkStatus();
 }
 
 absl::Status OutputFile::Write(std::string_view bytes) {
   return Write([&](const Sink& sink) { return sink(bytes); });
 }
 
-absl::Status OutputFile::Publish(const std::string& temporary) {
+void OutputFile::TakeFreshName(const std::string& temporary) {
   // Unlike a rename, a link fails if another run has taken the name.
   while (fresh_ && link(temporary.c_str(), path_.c_str()) != 0) {
     const std::string free = FreeName(target_);
     if (std::exchange(path_, free) == free) break;  // This file system has no links.
   }
   if (std::exchange(fresh_, false)) target_ = path_;
-  if (std::rename(temporary.c_str(), target_.c_str()) != 0) {
-    return SystemError("cannot write {}", path_);
-  }
-  // Makes the new name last through a power cut, where the file system can.
-  if (const auto folder = File::OpenToRead(FolderOf(target_)); folder.ok()) {
-    fsync(folder->descriptor());
-  }
-  return absl::OkStatus();
 }
 
 bool SameFile(const std::string& a, const std::string& b) {
@@ -151,7 +138,7 @@ bool SameFile(const std::string& a, const std::string& b) {
   if (a.empty() || b.empty()) return false;
   if (fs::exists(a, error)) return fs::is_regular_file(a, error) && fs::equivalent(a, b, error);
   const auto resolve = [&](const fs::path& path) {
-    return fs::weakly_canonical(fs::absolute(FollowLinks(path), error), error);
+    return fs::weakly_canonical(fs::absolute(TargetOf(path), error), error);
   };
   return resolve(a) == resolve(b) && !error;
 }

@@ -9,6 +9,7 @@
 #include <oneapi/tbb/task_arena.h>
 
 #include "base/chunking.h"
+#include "base/interrupt.h"
 #include "base/machine.h"
 
 namespace w2v {
@@ -40,7 +41,11 @@ absl::Status MapInOrder(size_t count, const Produce& produce, const Consume& con
   tbb::parallel_pipeline(
       4 * static_cast<size_t>(tbb::this_task_arena::max_concurrency()),
       tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, claim) &
-          tbb::make_filter<size_t, Result>(tbb::filter_mode::parallel, produce) &
+          tbb::make_filter<size_t, Result>(tbb::filter_mode::parallel,
+                                           [&](size_t index) {
+                                             AllowInterrupt();
+                                             return produce(index);
+                                           }) &
           tbb::make_filter<Result, void>(tbb::filter_mode::serial_in_order, finish));
   return status;
 }

@@ -13,14 +13,13 @@ std::vector<std::string_view> SplitFields(std::string_view line, std::string_vie
   std::vector<std::string_view> fields;
   for (const char* end = line.begin();;) {
     const char* begin = std::find_if_not(end, line.end(), is_separator);
-    if (begin == line.end()) return fields;
+    if (begin == line.end() || fields.size() == kMaxFields) return fields;
     end = std::find_if(begin, line.end(), is_separator);
     fields.emplace_back(begin, end);
   }
 }
 
 LineReader::LineReader(std::string_view text) : rest_(text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (rest_.starts_with(kByteOrderMark)) rest_.remove_prefix(kByteOrderMark.size());
   FindLineFeed();
 }
@@ -30,8 +29,9 @@ std::optional<std::string_view> LineReader::Next() {
     // Two searches for one byte are far faster than one for either.
     if (line_feed_ < rest_.begin()) FindLineFeed();
     std::string_view line(rest_.begin(), line_feed_);
-    line = line.substr(0, line.find('\r'));
+    line = line.substr(0, lone_cr_ends_line_ ? line.find('\r') : line.find_last_not_of('\r') + 1);
     rest_.remove_prefix(line.size());
+    if (!lone_cr_ends_line_) rest_ = {line_feed_, rest_.end()};
     rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<size_t>(1, rest_.size()));
     ++number_;
     if (line.find_first_not_of(" \t") != std::string_view::npos) return line;

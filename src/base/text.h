@@ -14,11 +14,12 @@ namespace w2v {
 template <class Number>
 std::optional<Number> ParseNumber(std::string_view text) {
   Number number{};
-  const char* end = text.data() + text.size();
-  const auto [stop, error] = std::from_chars(text.data(), end, number);
-  if (error != std::errc() || stop != end) return std::nullopt;
+  const auto [stop, error] = std::from_chars(text.begin(), text.end(), number);
+  if (error != std::errc() || stop != text.end()) return std::nullopt;
   return number;
 }
+
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 constexpr bool IsLineEnd(char byte) { return byte == '\n' || byte == '\r'; }
 
@@ -28,9 +29,17 @@ inline std::string_view Trim(std::string_view text, std::string_view marks) {
   return text.substr(0, text.find_last_not_of(marks) + 1);
 }
 
-// The parts of `line` between runs of the bytes in `separators`.
+// The parts of `line` between runs of the bytes in `separators`. It stops at kMaxFields, which is
+// more than a line of any of our files has, so that a huge line of prose takes little memory.
+inline constexpr size_t kMaxFields = size_t{1} << 20;
 std::vector<std::string_view> SplitFields(std::string_view line,
                                           std::string_view separators = " \t");
+
+// The start of a text, up to its last line end. If it has none, up to its last space.
+inline std::string_view WholeLinesOf(std::string_view head) {
+  const size_t end = head.find_last_of("\r\n");
+  return head.substr(0, (end != std::string_view::npos ? end : head.find_last_of(" \t")) + 1);
+}
 
 // Walks over the lines that are not blank. Takes LF, CRLF and CR, and skips a byte-order mark.
 class LineReader {
@@ -38,6 +47,8 @@ class LineReader {
   explicit LineReader(std::string_view text);
 
   std::optional<std::string_view> Next();
+  // From here on, a CR ends a line only before an LF or at the end of the text.
+  void KeepLoneCrs() { lone_cr_ends_line_ = false; }
   // Of the last line returned, from 1.
   size_t number() const { return number_; }
   // The text after that line's end.
@@ -49,6 +60,7 @@ class LineReader {
   std::string_view rest_;
   const char* line_feed_ = nullptr;  // The next one, or the text's end.
   size_t number_ = 0;
+  bool lone_cr_ends_line_ = true;
 };
 
 }  // namespace w2v

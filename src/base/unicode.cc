@@ -1,12 +1,14 @@
 #include "base/unicode.h"
 
 #include <algorithm>
+#include <array>
 
 #include <absl/strings/ascii.h>
 #include <unicode/bytestream.h>
 #include <unicode/casemap.h>
 #include <unicode/normalizer2.h>
 #include <unicode/uchar.h>
+#include <unicode/uscript.h>
 #include <unicode/utf8.h>
 
 #include "base/format.h"
@@ -44,6 +46,23 @@ bool IsSpace(UChar32 character) {
   if (character > ' ' && character < 0x85) return false;
   return character == kByteOrderMark || (character >= 0x1C && character <= 0x1F) ||
          (character > 0 && u_isUWhiteSpace(character) != 0);
+}
+
+bool IsApostrophe(UChar32 character) {
+  return std::u32string_view(U"´ʼ‘’‛′").contains(static_cast<char32_t>(character));
+}
+
+bool IsInvisible(UChar32 character) {
+  // U+200B parts words, and the two joiners after it change the spelling in some scripts.
+  return (character < 0x200B || character > 0x200D) &&
+         u_hasBinaryProperty(character, UCHAR_DEFAULT_IGNORABLE_CODE_POINT) != 0;
+}
+
+// Other compatibility forms change the meaning, as x² would, or ordinary Thai and Korean.
+bool IsAnotherShape(UChar32 character) {
+  constexpr std::array kShapes = {U_DT_FONT,   U_DT_WIDE,  U_DT_NARROW,  U_DT_INITIAL,
+                                  U_DT_MEDIAL, U_DT_FINAL, U_DT_ISOLATED};
+  return std::ranges::contains(kShapes, u_getIntPropertyValue(character, UCHAR_DECOMPOSITION_TYPE));
 }
 
 }  // namespace
@@ -103,6 +122,36 @@ std::string FoldCase(std::string_view word) {
   icu::CaseMap::utf8Fold(U_FOLD_CASE_DEFAULT, word, folded_sink, nullptr, error);
   icu::Normalizer2::getNFCInstance(error)->normalizeUTF8(0, folded, composed_sink, nullptr, error);
   return composed;
+}
+
+std::string FoldTwins(std::string_view text) {
+  std::string folded;
+  ForEachCharacter(text, [&](UChar32 character, std::string_view bytes) {
+    if (character < 0x80 ||
+        !(IsApostrophe(character) || IsInvisible(character) || IsAnotherShape(character))) {
+      folded += bytes;
+    } else if (IsApostrophe(character)) {
+      folded += '\'';
+    } else if (!IsInvisible(character)) {
+      UErrorCode error = U_ZERO_ERROR;
+      icu::Normalizer2::getNFKCInstance(error)
+          ->normalize(icu::UnicodeString(character), error)
+          .toUTF8String(folded);
+    }
+  });
+  return folded;
+}
+
+bool IsUnspacedScript(std::string_view text) {
+  constexpr std::array kScripts = {USCRIPT_HAN, USCRIPT_HIRAGANA, USCRIPT_KATAKANA, USCRIPT_THAI,
+                                   USCRIPT_LAO, USCRIPT_KHMER,    USCRIPT_MYANMAR};
+  size_t unspaced = 0;
+  ForEachCharacter(text, [&](UChar32 character, std::string_view bytes) {
+    if (character >= 0x800 &&
+        std::ranges::contains(kScripts, u_getIntPropertyValue(character, UCHAR_SCRIPT)))
+      unspaced += bytes.size();
+  });
+  return 2 * unspaced > text.size();
 }
 
 std::string Printable(std::string_view text) {

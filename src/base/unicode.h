@@ -21,6 +21,13 @@ std::string EscapeInvalid(std::string_view text, std::string_view prefix = "\\x"
 // Unicode case folding, with accents composed (NFC). Invalid bytes stay as they are.
 std::string FoldCase(std::string_view word);
 
+// Spells characters that only look different as their plain twins: curly apostrophes, full-width
+// letters and the like. Drops invisible ones, such as the soft hyphen.
+std::string FoldTwins(std::string_view text);
+
+// Whether most of the text is in a script that has no spaces between its words.
+bool IsUnspacedScript(std::string_view text);
+
 // For a terminal: spells control characters and invalid UTF-8 as \xHH.
 std::string Printable(std::string_view text);
 

@@ -1,184 +1,191 @@
 #include "base/unpack.h"
 
 #include <algorithm>
-#include <clocale>
+#include <array>
 #include <filesystem>
-#include <memory>
+#include <utility>
 
-#include <absl/cleanup/cleanup.h>
-#include <archive.h>
-#include <archive_entry.h>
-#define ZLIB_CONST
-#include <zlib.h>
+#include "base/archive_links.h"
+#include "base/archive_reader.h"
+#include "base/decompress.h"
 
 namespace w2v {
 namespace {
 
+namespace fs = std::filesystem;
+using namespace std::string_view_literals;
+
 // An archive can be made to contain itself.
 constexpr int kMaxLayers = 8;
 
-absl::Status Damaged(const std::string& name, const char* cause) {
-  return absl::DataLossError(
-      Format("cannot unpack {}: {}", name, cause != nullptr ? cause : "it is damaged"));
+// The signatures and names of formats that we do not read.
+constexpr std::array<std::pair<std::string_view, const char*>, 4> kForeignFormats = {{
+    {"Rar!\x1A\x07", "RAR"},
+    {"\x89LZO\0"sv, "lzop"},
+    {"\xFF\x06\0\0sNaPpY"sv, "Snappy"},
+    {"MSCF\0\0\0\0"sv, "CAB"},
+}};
+
+// Text has none of the first control characters, unless it is UTF-16 or UTF-32.
+bool IsBinary(std::string_view head) {
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return false;
+  return std::ranges::any_of(head.substr(0, 1024), [](unsigned char byte) { return byte < '\t'; });
 }
 
-// Through zlib, because libarchive does not check gzip's CRC.
-class Gunzip {
- public:
-  Gunzip(ByteStream& source, const std::string& name) : source_(source), name_(name) {
-    if (inflateInit2(&zlib_, MAX_WBITS + 16) != Z_OK) throw std::bad_alloc();
-  }
-  Gunzip(const Gunzip&) = delete;
-  Gunzip& operator=(const Gunzip&) = delete;
-  ~Gunzip() { inflateEnd(&zlib_); }
-
-  absl::StatusOr<size_t> operator()(std::span<char> buffer) {
-    zlib_.next_out = reinterpret_cast<Bytef*>(buffer.data());
-    zlib_.avail_out = buffer.size();
-    while (zlib_.avail_out > 0) {
-      if (zlib_.avail_in == 0) {
-        W2V_ASSIGN_OR_RETURN(const std::string_view block, source_.Next());
-        if (block.empty() && zlib_.total_in > 0) return Damaged(name_, "it is cut short");
-        if (block.empty()) break;
-        zlib_.next_in = reinterpret_cast<const Bytef*>(block.data());
-        zlib_.avail_in = block.size();
-      }
-      const int result = inflate(&zlib_, Z_NO_FLUSH);
-      if (result != Z_OK && result != Z_STREAM_END) return Damaged(name_, zlib_.msg);
-      if (result == Z_STREAM_END) inflateReset(&zlib_);  // Another member may follow.
-    }
-    return buffer.size() - zlib_.avail_out;
-  }
-
- private:
-  ByteStream& source_;
-  const std::string& name_;
-  z_stream zlib_{};
-};
-
-// One layer, read by libarchive. What it does not recognise comes through as one unchanged entry.
-class Layer {
- public:
-  Layer(ByteStream& source, const std::string& name, std::initializer_list<int (*)(archive*)> kinds)
-      : source_(source), name_(name) {
-    for (const auto support : kinds) support(reader_.get());
-    archive_read_support_format_raw(reader_.get());
-    archive_read_support_format_empty(reader_.get());
-  }
-
-  absl::Status Open() {
-    const int result = archive_read_open(reader_.get(), this, nullptr, Supply, nullptr);
-    return result == ARCHIVE_OK ? absl::OkStatus() : Error();
-  }
-
-  // Null at the end.
-  absl::StatusOr<archive_entry*> NextEntry() {
-    // Names are given in the locale's encoding, and the default one has only ASCII.
-    static const locale_t kUtf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", nullptr);
-    const absl::Cleanup restore_locale = [old = uselocale(kUtf8)] { uselocale(old); };
-    archive_entry* entry = nullptr;
-    const int result = archive_read_next_header(reader_.get(), &entry);
-    if (result == ARCHIVE_EOF && supplied_.ok()) return nullptr;
-    if (result != ARCHIVE_OK && result != ARCHIVE_WARN) return Error();
-    return entry;
-  }
-
-  ByteStream Contents() {
-    return ByteStream([this](std::span<char> buffer) -> absl::StatusOr<size_t> {
-      const la_ssize_t size = archive_read_data(reader_.get(), buffer.data(), buffer.size());
-      if (size < 0 || !supplied_.ok()) return Error();
-      return size;
-    });
-  }
-
-  bool is_compressed() const { return archive_filter_count(reader_.get()) > 1; }
-  bool is_archive() const {
-    const int format = archive_format(reader_.get());
-    return format != ARCHIVE_FORMAT_RAW && format != ARCHIVE_FORMAT_EMPTY;
-  }
-
- private:
-  static la_ssize_t Supply(archive* /*reader*/, void* layer, const void** bytes) {
-    auto& self = *static_cast<Layer*>(layer);
-    const absl::StatusOr<std::string_view> block = self.source_.Next();
-    self.supplied_.Update(block.status());
-    if (!block.ok()) return ARCHIVE_FATAL;
-    *bytes = block->data();
-    return static_cast<la_ssize_t>(block->size());
-  }
-
-  absl::Status Error() const {
-    return supplied_.ok() ? Damaged(name_, archive_error_string(reader_.get())) : supplied_;
-  }
-
-  ByteStream& source_;
-  const std::string& name_;
-  absl::Status supplied_;
-  std::unique_ptr<archive, int (*)(archive*)> reader_{archive_read_new(), archive_read_free};
-};
-
-bool IsHidden(const std::filesystem::path& member) {
-  return std::ranges::any_of(member, [](const std::string& part) {
-    return part.starts_with('.') && part != "." && part != "..";
-  });
+// The name that a file has once it is decompressed.
+std::string InnerName(const fs::path& name) {
+  if (name.extension() == ".tgz") return fs::path(name).replace_extension(".tar");
+  return name.extension() == ".tar" ? name : name.stem();
 }
+
+// A stream, and where it comes from.
+struct Layer {
+  ByteStream& bytes;
+  std::string name;
+  std::string file_name;  // What the format's own tool would call it.
+  int depth;
+  const File* file = nullptr;  // If the stream is the whole of a regular file.
+};
 
 // NOLINTBEGIN(misc-no-recursion): bounded by kMaxLayers.
 class Unpacker {
  public:
-  explicit Unpacker(const MemberVisitor& visit) : visit_(visit) {}
+  Unpacker(const Unpacking& unpacking, const MemberVisitor& visit)
+      : unpacking_(unpacking), visit_(visit) {}
 
-  absl::Status Decompress(ByteStream& source, const std::string& name, int layers) const {
-    if (layers > kMaxLayers) return Damaged(name, "it is packed too many times over");
-    W2V_ASSIGN_OR_RETURN(const std::string_view head, source.Peek());
-    if (head.starts_with("\x1F\x8B")) {
-      Gunzip gunzip(source, name);
-      ByteStream contents(std::ref(gunzip));
-      return Decompress(contents, name, layers + 1);
+  // A stream cannot go back to a file that a link names, so a second pass reads those again.
+  absl::Status Run(const File& file, const std::string& name, int depth) {
+    const bool regular = file.IsWholeAndRegular();
+    const auto pass = [&] {
+      ByteStream bytes = file.Stream();
+      return Open({bytes, name, name, depth, regular ? &file : nullptr});
+    };
+    W2V_RETURN_IF_ERROR(pass());
+    if (linked_.empty()) return absl::OkStatus();
+    if (!regular) {
+      return Invalid("{} is a link, and a pipe cannot be read twice; save the archive as a file",
+                     linked_.begin()->second.front());
     }
-    Layer layer(source, name,
-                {archive_read_support_filter_zstd, archive_read_support_filter_xz,
-                 archive_read_support_filter_bzip2, archive_read_support_filter_lz4});
-    W2V_RETURN_IF_ERROR(layer.Open());
-    W2V_ASSIGN_OR_RETURN(const archive_entry* entry, layer.NextEntry());
-    if (entry == nullptr) return absl::OkStatus();
-    ByteStream contents = layer.Contents();
-    return layer.is_compressed() ? Decompress(contents, name, layers + 1)
-                                 : Extract(contents, name, layers);
+    second_pass_ = true;
+    file.Rewind();
+    return pass();
   }
 
  private:
-  absl::Status Extract(ByteStream& source, const std::string& name, int layers) const {
-    // 7z cannot be streamed. It is listed so that it gets an error, and is not taken for text.
-    Layer layer(source, name,
-                {archive_read_support_format_tar, archive_read_support_format_zip_streamable,
-                 archive_read_support_format_7zip});
-    W2V_RETURN_IF_ERROR(layer.Open());
-    size_t files = 0;
-    while (true) {
-      W2V_ASSIGN_OR_RETURN(archive_entry* const entry, layer.NextEntry());
-      if (entry == nullptr) break;
-      ByteStream contents = layer.Contents();
-      if (!layer.is_archive()) return visit_(name, contents, layers > 0);
-      const char* const member =
-          archive_entry_pathname(entry) != nullptr ? archive_entry_pathname(entry) : "?";
-      if (archive_entry_filetype(entry) != AE_IFREG || IsHidden(member)) continue;
-      ++files;
-      W2V_RETURN_IF_ERROR(Decompress(contents, Format("{}:{}", name, member), layers + 1));
+  absl::Status Open(const Layer& layer) {
+    if (layer.depth > kMaxLayers)
+      return CannotUnpack(layer.name, "it is packed too many times over");
+    W2V_ASSIGN_OR_RETURN(const std::string_view head, layer.bytes.Peek());
+    if (unpacking_.as_version_1 && head.starts_with("\x04\x22\x4D\x18"))
+      return OpenArchive(ArchiveReader::kOldCompression, layer);
+    if (ByteStream::Fill fill = Decompressor(head, layer.bytes, layer.name)) {
+      ByteStream contents(std::move(fill));
+      return Open({contents, layer.name, InnerName(layer.file_name), layer.depth + 1});
     }
-    if (files == 0) return Invalid("the archive {} holds no files", name);
-    // The checksum of a compressed archive comes after its last file.
-    return source.ForEachBlock([](std::string_view /*rest*/) { return absl::OkStatus(); });
+    if (const auto kind = ArchiveReader::KindOf(head)) return OpenArchive(*kind, layer);
+    if (head.empty() || second_pass_) return absl::OkStatus();
+    if (!unpacking_.as_version_1) W2V_RETURN_IF_ERROR(CheckNotPacked(head, layer));
+    return visit_(layer.name, layer.bytes, layer.depth > 0);
   }
 
+  absl::Status CheckNotPacked(std::string_view head, const Layer& layer) const {
+    for (const auto& [signature, format] : kForeignFormats) {
+      if (!head.starts_with(signature)) continue;
+      return CannotUnpack(layer.name,
+                          Format("it is a {} file; unpack it first, or pipe it in", format));
+    }
+    if (!unpacking_.expects_text || WithoutPacking(layer.file_name) == layer.file_name ||
+        !IsBinary(head)) {
+      return absl::OkStatus();
+    }
+    return CannotUnpack(layer.name, Format("it is neither text nor a sound {} file",
+                                           fs::path(layer.file_name).extension().string()));
+  }
+
+  absl::Status OpenArchive(ArchiveReader::Kind kind, const Layer& layer) {
+    const bool indexed = kind == ArchiveReader::kSevenZip ||
+                         (kind == ArchiveReader::kZip && !unpacking_.as_version_1);
+    if (indexed && layer.file == nullptr) {
+      W2V_ASSIGN_OR_RETURN(const File copy, CopyToScratch(layer.bytes, unpacking_.temp_dir));
+      return OpenArchive(kind, {layer.bytes, layer.name, layer.file_name, layer.depth, &copy});
+    }
+    ArchiveReader archive(layer.name);
+    W2V_RETURN_IF_ERROR(indexed ? archive.Open(kind, *layer.file)
+                                : archive.Open(kind, layer.bytes, unpacking_.as_version_1));
+    if (kind == ArchiveReader::kOldCompression) {
+      W2V_ASSIGN_OR_RETURN(const auto member, archive.Next());
+      if (!member) return absl::OkStatus();
+      ByteStream contents = archive.Contents();
+      return Open({contents, layer.name, InnerName(layer.file_name), layer.depth + 1});
+    }
+    W2V_RETURN_IF_ERROR(ReadMembers(archive, layer));
+    if (indexed) return absl::OkStatus();
+    // The checksum of a compressed archive comes after its last file.
+    return layer.bytes.ForEachBlock([](std::string_view /*rest*/) { return absl::OkStatus(); });
+  }
+
+  absl::Status ReadMembers(ArchiveReader& archive, const Layer& layer) {
+    std::vector<ArchiveReader::Member> members;
+    bool has_files = false;
+    while (true) {
+      W2V_ASSIGN_OR_RETURN(const auto member, archive.Next());
+      if (!member) break;
+      members.push_back(*member);
+      if (member->type != ArchiveReader::Member::kFile) continue;
+      const bool hidden = IsHidden(member->path);
+      has_files |= !hidden;
+      ByteStream contents = archive.Contents();
+      const std::string name = Format("{}:{}", layer.name, member->path);
+      W2V_RETURN_IF_ERROR(ReadMember({contents, name, name, layer.depth + 1}, hidden));
+    }
+    if (second_pass_ || unpacking_.as_version_1) return absl::OkStatus();
+    W2V_ASSIGN_OR_RETURN(LinkedNames linked, FollowLinks(members, layer.name));
+    if (!has_files && linked.empty()) return Invalid("the archive {} holds no files", layer.name);
+    linked_.merge(linked);
+    return absl::OkStatus();
+  }
+
+  absl::Status ReadMember(const Layer& member, bool hidden) {
+    const auto links = second_pass_ ? linked_.extract(member.name) : LinkedNames::node_type();
+    if (links.empty()) return hidden ? absl::OkStatus() : Open(member);
+    W2V_ASSIGN_OR_RETURN(const File copy, CopyToScratch(member.bytes, unpacking_.temp_dir));
+    for (const std::string& name : links.mapped()) {
+      copy.Rewind();
+      W2V_RETURN_IF_ERROR(Unpacker(unpacking_, visit_).Run(copy, name, member.depth));
+    }
+    // It may be an archive with links of its own.
+    copy.Rewind();
+    ByteStream again = copy.Stream();
+    return Open({again, member.name, member.file_name, member.depth, &copy});
+  }
+
+  const Unpacking& unpacking_;
   const MemberVisitor& visit_;
+  LinkedNames linked_;
+  bool second_pass_ = false;
 };
 // NOLINTEND(misc-no-recursion)
 
 }  // namespace
 
-absl::Status Unpack(ByteStream& source, const std::string& name, const MemberVisitor& visit) {
-  return Unpacker(visit).Decompress(source, name, 0);
+absl::Status Unpack(const File& file, const std::string& name, const Unpacking& unpacking,
+                    const MemberVisitor& visit) {
+  return Unpacker(unpacking, visit).Run(file, name, 0);
+}
+
+std::string WithoutPacking(std::string name) {
+  constexpr std::array kExtensions = {".gz",  ".bz2", ".xz",  ".lzma", ".zst",
+                                      ".lz4", ".tar", ".tgz", ".zip",  ".7z"};
+  while (std::ranges::contains(kExtensions, fs::path(name).extension()))
+    name.resize(name.rfind('.'));
+  return name;
+}
+
+absl::StatusOr<File> CopyToScratch(ByteStream& bytes, const std::string& temp_dir) {
+  W2V_ASSIGN_OR_RETURN(File copy, File::Scratch(temp_dir));
+  W2V_RETURN_IF_ERROR(
+      bytes.ForEachBlock([&](std::string_view block) { return copy.Write(block); }));
+  return copy;
 }
 
 }  // namespace w2v

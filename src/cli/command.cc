@@ -9,14 +9,17 @@ OptionTable VectorCommand::flags() {
   OptionTable table = own_flags();
   table.push_back({"limit", &limit_, "read only the first so many vectors; 0 reads all"});
   table.push_back(ThreadsOption(threads_));
+  table.push_back(TempDirOption(temp_dir_));
   return table;
 }
 
 absl::StatusOr<Embeddings> VectorCommand::Load(const std::string& path, WhichVectors which,
                                                std::optional<Checkpoint>* model) const {
-  return LoadVectors(
-      path,
-      {.limit = static_cast<size_t>(limit_), .which = which, .threads = threads(), .model = model});
+  return LoadVectors(path, {.limit = static_cast<size_t>(limit_),
+                            .which = which,
+                            .threads = threads(),
+                            .model = model,
+                            .temp_dir = temp_dir_});
 }
 
 absl::StatusOr<WordSpace> VectorCommand::LoadSpace(const std::string& path) const {

@@ -34,11 +34,13 @@ class VectorCommand : public Command {
                                   WhichVectors which = WhichVectors::kInput,
                                   std::optional<Checkpoint>* model = nullptr) const;
   absl::StatusOr<WordSpace> LoadSpace(const std::string& path) const;
+  const std::string& temp_dir() const { return temp_dir_; }
   int threads() const { return static_cast<int>(threads_); }
 
  private:
   int64_t limit_ = 0;
   int64_t threads_ = 0;
+  std::string temp_dir_;
 };
 
 // An error with near spellings, if the word has no vector.

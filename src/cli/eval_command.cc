@@ -30,7 +30,9 @@ class EvalCommand : public VectorCommand {
   absl::Status Run(const Arguments& arguments) override {
     Words paths = arguments.operands;
     if (paths.empty()) return Invalid("name a vector file");
-    const auto first_set = std::find_if_not(paths.begin() + 1, paths.end(), HoldsVectors);
+    const auto first_set =
+        std::find_if_not(paths.begin() + 1, paths.end(),
+                         [&](const std::string& path) { return HoldsVectors(path); });
     Words set_paths(first_set, paths.end());
     paths.erase(first_set, paths.end());
     if (set_paths.empty()) set_paths = {"-"};
@@ -40,7 +42,7 @@ class EvalCommand : public VectorCommand {
 
     std::vector<Result> results;
     for (const std::string& path : set_paths) {
-      W2V_ASSIGN_OR_RETURN(EvaluationSet set, LoadEvaluationSet(path));
+      W2V_ASSIGN_OR_RETURN(EvaluationSet set, LoadEvaluationSet(path, temp_dir()));
       for (const std::string& heading : set.headings) {
         StandardError().Say(Format("w2v-fast: in {}, took '{:.60}' for a heading", path, heading));
       }
@@ -78,12 +80,19 @@ class EvalCommand : public VectorCommand {
   }
 
   // A pipe can be read only once, so it is taken for a set.
-  static bool HoldsVectors(const std::string& path) {
+  bool HoldsVectors(const std::string& path) const {
     if (std::error_code error; !std::filesystem::is_regular_file(path, error)) return false;
-    const absl::StatusOr<Embeddings> first = LoadVectors(path, {.limit = 5});
-    // A set of ids reads as vectors too, of up to three numbers and with numbers for words.
-    return first.ok() &&
-           (first->vectors.columns() > 3 || !ParseNumber<double>(first->vocabulary.word(0)));
+    const absl::StatusOr<Embeddings> first =
+        LoadVectors(path, {.limit = 5, .temp_dir = temp_dir()});
+    if (!first.ok()) return false;
+    // A set reads as short vectors too: rated pairs with two words for one, and ids with numbers.
+    constexpr size_t kMostRatings = 24;
+    const bool has_pairs = std::ranges::all_of(
+        first->vocabulary.entries(),
+        [](const WordCount& entry) { return SplitFields(entry.word).size() > 1; });
+    if (has_pairs)
+      return first->vectors.columns() > kMostRatings || !LoadEvaluationSet(path, temp_dir()).ok();
+    return first->vectors.columns() > 3 || !ParseNumber<double>(first->vocabulary.word(0));
   }
 
   static Json Describe(const Score& score, const Result& result) {

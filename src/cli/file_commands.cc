@@ -2,6 +2,7 @@
 
 #include <filesystem>
 
+#include "base/compress.h"
 #include "base/status.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -15,7 +16,7 @@ namespace {
 
 absl::StatusOr<OutputFile> OpenOutput(const std::string& path, const std::string& input,
                                       const std::string& word_list = "") {
-  W2V_RETURN_IF_ERROR(CheckPathsDiffer({{{"the output", path}, {"its word list", word_list}}},
+  W2V_RETURN_IF_ERROR(CheckPathsDiffer({{{"the output", path}, {"its word list", word_list, true}}},
                                        {{{"the input", input}}}));
   return OutputFile::Open(path);
 }
@@ -94,7 +95,7 @@ class PlotCommand : public VectorCommand {
                     .title = std::filesystem::path(input).filename()};
     for (const std::string& word : plot.words) W2V_RETURN_IF_ERROR(CheckKnown(space, word));
     W2V_ASSIGN_OR_RETURN(const std::string page, DrawMap(space, plot));
-    W2V_RETURN_IF_ERROR(file.Write(page));
+    W2V_RETURN_IF_ERROR(WriteCompressed(file, page));
     if (output_.empty()) StandardError().Say("Wrote " + file.path());
     return absl::OkStatus();
   }

@@ -38,7 +38,8 @@ class PhrasesCommand : public Command {
                                          PathsRead(options_)));
     W2V_ASSIGN_OR_RETURN(std::optional<OutputFile> text, OpenIfNamed(output_));
     W2V_ASSIGN_OR_RETURN(std::optional<OutputFile> table, OpenIfNamed(save_phrases_));
-    W2V_ASSIGN_OR_RETURN(const PhraseResult result, MakePhrases(options_, text ? &*text : nullptr));
+    W2V_ASSIGN_OR_RETURN(const PhraseResult result,
+                         MakePhrases(options_, text ? &*text : nullptr, {.map_files = true}));
     WarnOfOddities(result.oddities, StandardError());
     if (debug_ > 0) DescribePhrases(result.phrases, StandardError());
     return table ? result.phrases.Save(*table) : absl::OkStatus();

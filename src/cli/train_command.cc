@@ -34,7 +34,20 @@ class TrainCommand : public Command, private Front {
   Console& console() override { return StandardError(); }
   Team* team() const override { return team_; }
   bool always_saves() const override { return true; }
-  void SetAtStake(bool at_stake) override { DeferStopSignals(at_stake); }
+  void SetAtStake(bool at_stake) override {
+    // If another rank died while the first is still saving, MPI would end them all.
+    if (at_stake || team_ == nullptr || team_->rank() == 0) DeferStopSignals(at_stake);
+  }
+
+  absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) override {
+    reading.map_files = true;  // ReportFileSignals turns SIGBUS into an error.
+    return Corpus::Read(options, reading);
+  }
+
+  std::string HowToResume(const std::string& path, Missing missing) const override {
+    return Format("w2v-fast -resume {}{}{}", ShellQuoted(path),
+                  missing.corpus ? " -input CORPUS" : "", missing.output ? " -output FILE" : "");
+  }
 
   absl::Status OnProgress(const Progress& progress) override {
     if (StopSignal() == 0 || progress.fraction == 1) return absl::OkStatus();

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <ranges>
 #include <tuple>
+#include <utility>
 
 #include <absl/container/flat_hash_set.h>
 #include <oneapi/tbb/parallel_sort.h>
 
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/unicode.h"
 #include "corpus/encoded_text.h"
 #include "corpus/shards.h"
 #include "corpus/vocabulary_file.h"
@@ -17,17 +20,33 @@
 namespace w2v {
 namespace {
 
+// The length from which a token in a script with no spaces is likely to be several words.
+constexpr size_t kShortestUnspacedRun = 15;
+
 struct Selection {
   std::vector<WordCount> words;
-  uint64_t highest_count = 0;  // Of all the words offered.
+  // Of all the words offered.
+  uint64_t highest_count = 0;
+  uint64_t bytes = 0;
+  // Of those that were too rare.
+  uint64_t rare = 0;
+  uint64_t rare_unspaced_bytes = 0;
+
+  static constexpr auto Sums() {
+    return std::array{&Selection::bytes, &Selection::rare, &Selection::rare_unspaced_bytes};
+  }
 
   void Offer(const std::string& word, uint64_t count, const Options& options,
              const Vocabulary& old) {
+    if (count == 0) return;
     highest_count = std::max(highest_count, count);
-    if (count > 0 &&
-        (count >= static_cast<uint64_t>(options.min_count) || (old.size() > 0 && old.Find(word)))) {
-      words.push_back({word, count});
+    bytes += count * word.size();
+    if (std::cmp_greater_equal(count, options.min_count) || (old.size() > 0 && old.Find(word))) {
+      return words.push_back({word, count});
     }
+    ++rare;
+    if (word.size() >= kShortestUnspacedRun && IsUnspacedScript(word))
+      rare_unspaced_bytes += count * word.size();
   }
 };
 
@@ -70,6 +89,7 @@ Selection Select(std::span<const WordCounter* const> counters, const Options& op
   Selection all;
   for (Selection& shard : selections) {
     all.highest_count = std::max(all.highest_count, shard.highest_count);
+    for (const auto sum : Selection::Sums()) all.*sum += shard.*sum;
     all.words.append_range(std::exchange(shard.words, {}) | std::views::as_rvalue);
   }
   return all;
@@ -82,20 +102,37 @@ Selection SelectInTeam(std::span<const WordCounter* const> counters, const Optio
   Selection own;
   for (const auto& [word, count] : SumCounts(Select(counters, every_word, old).words, team))
     own.Offer(word, count, options, old);
-  return {GatherWords(own.words, team), std::ranges::max(GatherNumbers(own.highest_count, team))};
+  Selection all{GatherWords(own.words, team),
+                std::ranges::max(GatherNumbers(own.highest_count, team))};
+  for (const auto sum : Selection::Sums()) all.*sum = SumNumbers(own.*sum, team);
+  return all;
 }
 
-absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
-                                  const Options& options, const Vocabulary& old) {
-  if (sorted.highest_count == 0) return Invalid("{} has no words", source);
-  if (sorted.words.empty()) {
-    return Invalid("no word occurs {} times in {} (the highest count is {}); lower -min-count",
-                   options.min_count, source, sorted.highest_count);
+absl::Status CheckNotEmpty(const Selection& selection, const std::string& source,
+                           const Options& options) {
+  if (selection.highest_count == 0) return Invalid("{} has no words", source);
+  if (!selection.words.empty()) return absl::OkStatus();
+  return Invalid("no word occurs {} times in {} (the highest count is {}); lower -min-count",
+                 options.min_count, source, selection.highest_count);
+}
+
+void AddOldCounts(const Vocabulary& old, std::vector<WordCount>& words) {
+  if (old.total_count() == 0) return;
+  std::vector<WordCount> absent(std::from_range, old.entries());
+  for (auto& [word, count] : words) {
+    if (const std::optional<WordId> id = old.Find(word))
+      count += std::exchange(absent[*id].count, 0);
   }
+  std::ranges::copy_if(absent, std::back_inserter(words), &WordCount::count);
+}
+
+// `past_limit` words were dropped from the selection already.
+ChosenWords Finish(Selection sorted, uint64_t past_limit, const Options& options,
+                   const Vocabulary& old) {
   const size_t limit = options.max_vocab > 0 ? options.max_vocab : Token::kMaxWords;
   size_t room = limit - std::min(limit, old.size());
   std::vector<bool> counted(old.size());
-  std::erase_if(sorted.words, [&](const WordCount& entry) {
+  past_limit += std::erase_if(sorted.words, [&](const WordCount& entry) {
     const std::optional<WordId> id = old.Find(entry.word);
     if (id) counted[*id] = true;
     return !id && std::exchange(room, room - std::min<size_t>(room, 1)) == 0;
@@ -104,34 +141,51 @@ absl::StatusOr<Vocabulary> Finish(Selection sorted, const std::string& source,
     if (!counted[id]) sorted.words.push_back({old.word(id)});
   }
   sorted.words.shrink_to_fit();
-  return Vocabulary(std::move(sorted.words));
+  return {Vocabulary(std::move(sorted.words)), {sorted.rare, past_limit}};
 }
 
 }  // namespace
 
-absl::StatusOr<Vocabulary> ChooseCountedWords(std::span<const WordCounter* const> counters,
-                                              const Options& options, const Vocabulary& old,
-                                              Team* team) {
+absl::StatusOr<ChosenWords> ChooseCountedWords(std::span<const WordCounter* const> counters,
+                                               const Options& options, const Vocabulary& old,
+                                               Team* team) {
   Selection all = team != nullptr ? SelectInTeam(counters, options, old, *team)
                                   : Select(counters, options, old);
+  if (options.tokenize == Tokenize::kSpaces && !options.inputs.empty() &&
+      2 * all.rare_unspaced_bytes > all.bytes) {
+    return Invalid(
+        "most of {} has no spaces between its words; -tokenize words finds them. If the long "
+        "tokens are items, -min-count 1 keeps them",
+        DescribeInputs(options));
+  }
+  W2V_RETURN_IF_ERROR(CheckNotEmpty(all, DescribeInputs(options), options));
+  AddOldCounts(old, all.words);
+  uint64_t past_limit = 0;
   const auto before = [](const WordCount& a, const WordCount& b) {
     return std::tie(b.count, a.word) < std::tie(a.count, b.word);
   };
   if (const auto limit = static_cast<size_t>(options.max_vocab);
       limit > 0 && limit < all.words.size() && old.size() == 0) {
     std::ranges::nth_element(all.words, all.words.begin() + options.max_vocab, before);
+    past_limit = all.words.size() - limit;
     all.words.resize(limit);
   }
   tbb::parallel_sort(all.words, before);
-  return Finish(std::move(all), DescribeInputs(options), options, old);
+  return Finish(std::move(all), past_limit, options, old);
 }
 
-absl::StatusOr<Vocabulary> ChooseListedWords(const Options& options, const Vocabulary& old) {
+absl::StatusOr<ChosenWords> ChooseListedWords(const Options& options, const Vocabulary& old,
+                                              bool given_tokens) {
   W2V_ASSIGN_OR_RETURN(const auto listed, ReadVocabularyFile(options.read_vocab, options.temp_dir));
   Selection selection;
-  for (const auto& [word, count] : listed) selection.Offer(word, count, options, old);
+  for (const auto& [word, count] : listed) {
+    // No token of a text can match a word that holds a space.
+    if (given_tokens || FindSpace(word) == std::string_view::npos)
+      selection.Offer(word, count, options, old);
+  }
+  W2V_RETURN_IF_ERROR(CheckNotEmpty(selection, options.read_vocab, options));
   std::ranges::stable_sort(selection.words, std::greater<>(), &WordCount::count);
-  return Finish(std::move(selection), options.read_vocab, options, old);
+  return Finish(std::move(selection), 0, options, old);
 }
 
 std::vector<WordId> OldWordsFirst(const Vocabulary& all, const Vocabulary& old) {

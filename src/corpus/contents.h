@@ -22,11 +22,17 @@ struct Corpus::Contents {
   Fingerprint fingerprint = {};
   Team* team = nullptr;
   uint64_t other_shards_tokens = 0;
+  uint64_t line_breaks = 0;
+  LeftOut left_out = {};
   Oddities oddities = {};
+  TextRules rules = {};
   std::optional<Phrases> phrases = {};
   std::optional<Labels> labels = {};
   // The words in the order that results list them, if that is not by falling count.
   std::vector<WordId> output_order = {};
 };
+
+// How often each word occurs in this process's text. The vocabulary's counts may be of other texts.
+std::vector<uint64_t> CountsInText(const Corpus& corpus);
 
 }  // namespace w2v

@@ -24,13 +24,14 @@ namespace {
 absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& reading,
                                         const File* copy = nullptr) {
   const Vocabulary old = reading.old_words.value_or(Vocabulary({}));
-  std::optional<Vocabulary> vocabulary = reading.fixed_words;
-  if (!vocabulary && !options.read_vocab.empty()) {
-    W2V_ASSIGN_OR_RETURN(vocabulary, ChooseListedWords(options, old));
+  ChosenWords words{reading.fixed_words.value_or(old), {}};
+  const bool listed = !reading.fixed_words && !options.read_vocab.empty();
+  if (listed) {
+    W2V_ASSIGN_OR_RETURN(words, ChooseListedWords(options, old, reading.sentences != nullptr));
   }
   W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
   std::optional<PhrasedText> phrased;
-  if (options.phrases > 0 || !options.read_phrases.empty() || reading.phrases) {
+  if (JoinsPhrases(options, reading)) {
     W2V_ASSIGN_OR_RETURN(phrased, ReadWithPhrases(options, reading));
   }
   const PieceSource joined = [&](const PieceSink& sink) {
@@ -39,40 +40,51 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
   };
   const PieceSource text = phrased ? joined : TextOf(options, reading, copy);
   Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,
-                  phrased || reading.sentences);
+                  phrased || reading.sentences, reading.rules);
   W2V_ASSIGN_OR_RETURN(
       Oddities oddities,
       encoder.Count(reading.team != nullptr ? ShardOf(text, *reading.team) : text));
   if (phrased) oddities = phrased->oddities;
-  if (!vocabulary) {
+  if (!reading.fixed_words && !listed) {
     auto chosen = ChooseCountedWords(encoder.counters(), options, old, reading.team);
     if (!chosen.ok() && oddities.overlong.count > 0) {
-      return Invalid("{}; tokens of over {} bytes were skipped", MessageOf(chosen.status()),
-                     kMaxWordBytes);
+      return Invalid("{}; tokens of over {} bytes were skipped{}", MessageOf(chosen.status()),
+                     kMaxWordBytes,
+                     options.tokenize == Tokenize::kSpaces
+                         ? ", and -tokenize words parts text that has no spaces"
+                         : "");
     }
-    W2V_ASSIGN_OR_RETURN(vocabulary, std::move(chosen));
+    W2V_ASSIGN_OR_RETURN(words, std::move(chosen));
   }
+  const Vocabulary& vocabulary = words.vocabulary;
   W2V_ASSIGN_OR_RETURN(EncodedText encoded,
-                       encoder.Encode(*vocabulary, options.labels.empty() ? Encoder::kKnownWords
-                                                                          : Encoder::kAllWords));
+                       encoder.Encode(vocabulary, options.labels.empty() ? Encoder::kKnownWords
+                                                                         : Encoder::kAllWords));
   if (reading.team == nullptr && std::ranges::none_of(encoded.tokens(), [&](Token token) {
-        return token.word() < vocabulary->size();
+        return token.word() < vocabulary.size();
       })) {
     return Invalid("no word of {} occurs in {}",
                    reading.fixed_words ? "the model" : options.read_vocab, DescribeInputs(options));
   }
   const Fingerprint fingerprint{encoder.HashOfCounts(), encoded.hash()};
+  uint64_t line_breaks = 0;
+  for (const WordCounter* counter : encoder.counters()) line_breaks += counter->line_breaks();
   return Corpus::Contents{
-      .vocabulary = *vocabulary,
+      .vocabulary = vocabulary,
       .text = std::move(encoded),
       .fingerprint = fingerprint,
+      .line_breaks = line_breaks,
+      .left_out = words.left_out,
       .oddities = oddities,
+      .rules = reading.rules,
       .phrases = phrased ? std::optional(phrased->phrases) : std::nullopt,
-      .output_order = old.size() > 0 ? OldWordsFirst(*vocabulary, old) : std::vector<WordId>()};
+      .output_order = old.size() > 0 ? OldWordsFirst(vocabulary, old) : std::vector<WordId>()};
 }
 
 absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const Reading& reading) {
   if (reading.sentences) return Invalid("-labels needs a corpus in files");
+  if (JoinsPhrases(options, reading))
+    return Invalid("-labels has a tag for each word, so it cannot go with a model's phrases");
   // The texts are kept so that a mismatch can be given its line numbers.
   W2V_ASSIGN_OR_RETURN(const File word_copy, File::Scratch(options.temp_dir));
   W2V_ASSIGN_OR_RETURN(const File label_copy, File::Scratch(options.temp_dir));
@@ -83,7 +95,8 @@ absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const 
   every_label.encoding = options.encoding;
   every_label.temp_dir = options.temp_dir;
   every_label.min_count = 1;
-  W2V_ASSIGN_OR_RETURN(Corpus::Contents labels, Encode(every_label, {}, &label_copy));
+  W2V_ASSIGN_OR_RETURN(Corpus::Contents labels,
+                       Encode(every_label, {.rules = reading.rules}, &label_copy));
   W2V_ASSIGN_OR_RETURN(const SharedBytes word_text, word_copy.Map());
   W2V_ASSIGN_OR_RETURN(const SharedBytes label_text, label_copy.Map());
   W2V_RETURN_IF_ERROR(
@@ -97,15 +110,15 @@ absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const 
 
 absl::StatusOr<Corpus::Contents> EncodeShard(const Options& options, const Reading& reading) {
   Team& team = *reading.team;
-  W2V_RETURN_IF_ERROR(CheckShardable(options));
+  W2V_RETURN_IF_ERROR(CheckShardable(options, reading));
   W2V_ASSIGN_OR_RETURN(Corpus::Contents contents, Encode(options, reading));
   const std::vector<uint64_t> tokens = GatherNumbers(contents.text.tokens().size(), team);
   if (std::ranges::min(tokens) == 0) {
     return Invalid("{} has too little text for {} ranks: each takes {} KB at a time",
                    DescribeInputs(options), team.size(), Piece::kMaxBytes >> 10);
   }
-  const std::vector<uint64_t> hashes = GatherNumbers(contents.fingerprint.counts, team);
-  contents.fingerprint = {.counts = std::reduce(hashes.begin(), hashes.end())};
+  contents.fingerprint = {.counts = SumNumbers(contents.fingerprint.counts, team)};
+  contents.line_breaks = SumNumbers(contents.line_breaks, team);
   contents.team = &team;
   contents.other_shards_tokens = std::reduce(tokens.begin(), tokens.end()) - tokens[team.rank()];
   contents.oddities = {GatherOddity(contents.oddities.escaped, team),
@@ -135,8 +148,19 @@ uint64_t Corpus::tokens() const {
   return contents_->text.tokens().size() + contents_->other_shards_tokens;
 }
 
+uint64_t Corpus::line_breaks() const { return contents_->line_breaks; }
+
+const LeftOut& Corpus::left_out() const { return contents_->left_out; }
+
 const Oddities& Corpus::oddities() const { return contents_->oddities; }
 
 const std::optional<Phrases>& Corpus::phrases() const { return contents_->phrases; }
+
+std::vector<uint64_t> CountsInText(const Corpus& corpus) {
+  std::vector<uint64_t> counts(corpus.vocabulary().size() + 1);  // The last is for unknown words.
+  for (const Token token : corpus.contents().text.tokens()) ++counts[token.word()];
+  counts.pop_back();
+  return counts;
+}
 
 }  // namespace w2v

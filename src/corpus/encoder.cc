@@ -5,7 +5,6 @@
 #include <limits>
 #include <utility>
 
-#include <absl/cleanup/cleanup.h>
 #include <absl/container/flat_hash_map.h>
 #include <oneapi/tbb/parallel_for_each.h>
 #include <oneapi/tbb/task_group.h>
@@ -54,9 +53,9 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
 
 }  // namespace
 
-Encoder::Encoder(File scratch, Tokenize rule, bool given)
+Encoder::Encoder(File scratch, Tokenize rule, bool given, TextRules rules)
     : scratch_(std::move(scratch)),
-      counters_([rule, given] { return WordCounter(Tokenizer(rule, given)); }) {}
+      counters_([=] { return WordCounter(Tokenizer(rule, given, rules)); }) {}
 
 absl::StatusOr<Oddities> Encoder::Count(const PieceSource& text) {
   // Other threads scan one batch while this one reads and unpacks the next. A piece may hold a
@@ -66,7 +65,6 @@ absl::StatusOr<Oddities> Encoder::Count(const PieceSource& text) {
   std::vector<Piece> scanning;
   absl::Status scanned;
   tbb::task_group scan;
-  const absl::Cleanup wait_for_scan = [&] { scan.wait(); };
   const auto next_batch = [&] {
     scan.wait();
     W2V_RETURN_IF_ERROR(scanned);
@@ -74,11 +72,12 @@ absl::StatusOr<Oddities> Encoder::Count(const PieceSource& text) {
     scan.run([&] { scanned = Scan(scanning); });
     return absl::OkStatus();
   };
-  W2V_RETURN_IF_ERROR(text([&](Piece piece) {
+  const absl::Status read = text([&](Piece piece) {
     filling.push_back(std::move(piece));
     return filling.size() < batch_size ? absl::OkStatus() : next_batch();
-  }));
+  });
   scan.wait();
+  W2V_RETURN_IF_ERROR(read);
   W2V_RETURN_IF_ERROR(scanned);
   W2V_RETURN_IF_ERROR(Scan(filling));
 

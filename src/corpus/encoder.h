@@ -18,8 +18,8 @@ namespace w2v {
 // Counts a text while writing it to a scratch file as local ids, then translates those in place.
 class Encoder {
  public:
-  // The last two are for the Tokenizer.
-  Encoder(File scratch, Tokenize rule, bool given);
+  // The last three are for the Tokenizer.
+  Encoder(File scratch, Tokenize rule, bool given, TextRules rules);
 
   absl::StatusOr<Oddities> Count(const PieceSource& text);
 

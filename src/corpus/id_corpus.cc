@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/machine.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "corpus/contents.h"
 
 namespace w2v {
@@ -33,7 +34,8 @@ absl::StatusOr<EncodedText> Encode(std::span<const std::vector<WordId>> sentence
 }  // namespace
 
 absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sentences,
-                                       size_t vocabulary_size, const std::string& temp_dir) {
+                                       size_t vocabulary_size, const std::string& temp_dir,
+                                       const Reading& reading) {
   if (vocabulary_size > Token::kMaxWords) {
     return Invalid("a vocabulary holds at most {} words, not {}", Token::kMaxWords,
                    vocabulary_size);
@@ -55,6 +57,13 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
     }
   }
 
+  if (const auto& known = reading.fixed_words ? reading.fixed_words : reading.old_words) {
+    for (const auto& [word, count] : known->entries()) {
+      const size_t id = ParseNumber<size_t>(word).value_or(vocabulary_size);
+      if (id < vocabulary_size) counts[id] = count + (reading.fixed_words ? 0 : counts[id]);
+    }
+  }
+
   // Training needs frequent words first.
   std::vector<WordId> ids(vocabulary_size);
   std::ranges::iota(ids, 0);
@@ -70,6 +79,7 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
   return Corpus({.vocabulary = Vocabulary(std::move(words)),
                  .text = std::move(text),
                  .fingerprint = fingerprint,
+                 .line_breaks = sentences.size(),
                  .output_order = std::move(word_of_id)});
 }
 

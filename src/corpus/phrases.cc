@@ -1,6 +1,7 @@
 #include "w2v/phrases.h"
 
 #include <algorithm>
+#include <array>
 #include <tuple>
 
 #include <absl/container/flat_hash_set.h>
@@ -15,13 +16,33 @@
 namespace w2v {
 namespace {
 
-const std::vector<std::string_view> kHeading = {"first", "second", "pass", "score"};
+constexpr std::array<std::string_view, 4> kHeading = {"first", "second", "pass", "score"};
 
 // Tabs let a word hold spaces.
 std::vector<std::string_view> FieldsOf(std::string_view line) {
   std::vector<std::string_view> fields = SplitFields(Trim(line, " \t"), "\t");
   for (std::string_view& field : fields) field = Trim(field, " ");
   return fields.size() > 1 ? fields : SplitFields(line);
+}
+
+absl::StatusOr<Phrases> Parse(std::string_view text, const std::string& path) {
+  std::vector<Phrase> entries;
+  LineReader lines(text);
+  while (const auto line = lines.Next()) {
+    const std::vector<std::string_view> fields = FieldsOf(*line);
+    if (std::ranges::equal(fields, kHeading, {}, FoldCase)) continue;
+    const size_t pass = fields.size() > 2 ? ParseNumber<size_t>(fields[2]).value_or(0) : 1;
+    const std::optional<double> score = fields.size() > 3 ? ParseNumber<double>(fields[3]) : 0;
+    if (fields.size() < 2 || fields.size() > 4 || pass < 1 || pass > Phrases::kMaxPasses ||
+        !score) {
+      return Invalid(
+          "{}, line {}: expected two words, a pass from 1 to {} and a score such as 7.5, "
+          "between tabs, not '{:.60}'",
+          path, lines.number(), Phrases::kMaxPasses, *line);
+    }
+    entries.push_back({EscapeInvalid(fields[0]), EscapeInvalid(fields[1]), pass, *score});
+  }
+  return Phrases(std::move(entries));
 }
 
 }  // namespace
@@ -42,24 +63,8 @@ Phrases::Phrases(std::vector<Phrase> entries) {
   contents_ = std::move(contents);
 }
 
-absl::StatusOr<Phrases> Phrases::Load(const std::string& path) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
-  std::vector<Phrase> entries;
-  LineReader lines(file.bytes);
-  while (const auto line = lines.Next()) {
-    const std::vector<std::string_view> fields = FieldsOf(*line);
-    if (std::ranges::equal(fields, kHeading, {}, FoldCase)) continue;
-    const size_t pass = fields.size() > 2 ? ParseNumber<size_t>(fields[2]).value_or(0) : 1;
-    const std::optional<double> score = fields.size() > 3 ? ParseNumber<double>(fields[3]) : 0;
-    if (fields.size() < 2 || fields.size() > 4 || pass < 1 || pass > kMaxPasses || !score) {
-      return Invalid(
-          "{}, line {}: expected two words, a pass from 1 to {} and a score such as 7.5, "
-          "between tabs, not '{:.60}'",
-          path, lines.number(), kMaxPasses, *line);
-    }
-    entries.push_back({EscapeInvalid(fields[0]), EscapeInvalid(fields[1]), pass, *score});
-  }
-  return Phrases(std::move(entries));
+absl::StatusOr<Phrases> Phrases::Load(const std::string& path, const std::string& temp_dir) {
+  return ParseLines(path, temp_dir, [&](std::string_view text) { return Parse(text, path); });
 }
 
 absl::Status Phrases::Save(OutputFile& file) const {
@@ -71,13 +76,16 @@ absl::Status Phrases::Save(OutputFile& file) const {
     }
     text += Format("{}\t{}\t{}\t{}\n", first, second, pass, Shortest(score));
   }
-  return WriteCompressed(file, Payload::kProse,
-                         [&](const OutputFile::Sink& sink) { return sink(text); });
+  return WriteCompressed(file, text);
 }
 
 std::span<const Phrase> Phrases::entries() const { return contents_->entries; }
 
 size_t Phrases::passes() const { return contents_->passes; }
+
+bool Phrases::Has(const Phrase& phrase) const {
+  return contents_->pairs.contains({phrase.pass, phrase.first, phrase.second});
+}
 
 std::vector<std::string> Phrases::Join(std::vector<std::string> sentence) const {
   for (size_t pass = 1; pass <= passes(); ++pass) {

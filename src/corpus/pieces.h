@@ -27,11 +27,15 @@ using PieceSink = std::function<absl::Status(Piece)>;
 // Passes all the pieces of a text to its argument, in order.
 using PieceSource = std::function<absl::Status(const PieceSink&)>;
 
-// Cuts after spaces. The cuts are the same whether the document is mapped or comes in blocks.
-absl::Status CutDocument(const Document& document, const PieceSink& sink);
+// A piece ends after a space. With kBetweenWords, one that has none ends at a word boundary.
+enum class Cuts { kAtSpaces, kBetweenWords };
+
+// The cuts are the same whether the document is mapped or comes in blocks.
+absl::Status CutDocument(const Document& document, const PieceSink& sink,
+                         Cuts cuts = Cuts::kAtSpaces);
 
 // Each token of these pieces is followed by kGivenTokenEnd, and each sentence by the token "\n".
 inline constexpr char kGivenTokenEnd = '\xFF';
-absl::Status CutSentences(const Sentences& sentences, const PieceSink& sink);
+absl::Status CutSentences(const Sentences& sentences, const PieceSink& sink, Cuts cuts);
 
 }  // namespace w2v

@@ -9,6 +9,7 @@
 #include "base/binary.h"
 #include "base/stable_hash.h"
 #include "base/status.h"
+#include "corpus/source.h"
 
 namespace w2v {
 namespace {
@@ -31,11 +32,11 @@ void ForEachWord(const std::vector<std::string>& messages, const Visit& visit) {
 
 }  // namespace
 
-absl::Status CheckShardable(const Options& options) {
+absl::Status CheckShardable(const Options& options, const Reading& reading) {
   if (options.loss == Loss::kMultiLabel || options.max_steps > 0 || options.deterministic) {
     return Invalid("-loss multilabel, -max-steps and -deterministic need a single process");
   }
-  if (options.phrases > 0 || !options.read_phrases.empty()) {
+  if (JoinsPhrases(options, reading)) {
     return Invalid("several processes cannot join phrases; run w2v-fast phrases first");
   }
   for (const std::string& input : options.inputs) {
@@ -83,6 +84,10 @@ std::vector<WordCount> GatherWords(const std::vector<WordCount>& own, Team& team
 std::vector<uint64_t> GatherNumbers(uint64_t own, Team& team) {
   return GatherWords({{"", own}}, team) | std::views::transform(&WordCount::count) |
          std::ranges::to<std::vector>();
+}
+
+uint64_t SumNumbers(uint64_t own, Team& team) {
+  return std::ranges::fold_left(GatherNumbers(own, team), uint64_t{0}, std::plus<>());
 }
 
 Oddity GatherOddity(const Oddity& own, Team& team) {

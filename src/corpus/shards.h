@@ -14,7 +14,7 @@
 
 namespace w2v {
 
-absl::Status CheckShardable(const Options& options);
+absl::Status CheckShardable(const Options& options, const Reading& reading);
 
 // The ranks take the pieces in turn, so that the same part of every shard is the same part of the
 // text, however many ranks there are.
@@ -26,6 +26,7 @@ std::vector<WordCount> SumCounts(const std::vector<WordCount>& own, Team& team);
 std::vector<WordCount> GatherWords(const std::vector<WordCount>& own, Team& team);
 // By rank.
 std::vector<uint64_t> GatherNumbers(uint64_t own, Team& team);
+uint64_t SumNumbers(uint64_t own, Team& team);
 Oddity GatherOddity(const Oddity& own, Team& team);
 
 }  // namespace w2v

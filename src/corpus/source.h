@@ -18,6 +18,8 @@ struct PhrasedText {
   Oddities oddities;
 };
 
+bool JoinsPhrases(const Options& options, const Reading& reading);
+
 // Joins the phrases that the reading or the options give, or else finds them.
 absl::StatusOr<PhrasedText> ReadWithPhrases(const Options& options, const Reading& reading);
 

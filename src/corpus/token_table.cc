@@ -10,14 +10,15 @@ namespace w2v {
 
 static_assert(std::endian::native == std::endian::little);
 
-const std::array<TokenTable::Key, sizeof(TokenTable::Key) + 1> TokenTable::kMasks = [] {
-  std::array<Key, sizeof(Key) + 1> masks{};
-  for (size_t length = 0; length < sizeof(Key); ++length) {
-    const __uint128_t mask = (__uint128_t{1} << 8 * length) - 1;
-    masks[length] = {static_cast<uint64_t>(mask), static_cast<uint64_t>(mask >> 64)};
-  }
-  return masks;
-}();
+constinit const std::array<TokenTable::Key, sizeof(TokenTable::Key) + 1> TokenTable::kMasks =
+    []() noexcept {
+      std::array<Key, sizeof(Key) + 1> masks{};
+      for (size_t length = 0; length < sizeof(Key); ++length) {
+        const __uint128_t mask = (__uint128_t{1} << 8 * length) - 1;
+        masks[length] = {static_cast<uint64_t>(mask), static_cast<uint64_t>(mask >> 64)};
+      }
+      return masks;
+    }();
 
 TokenTable::Slot& TokenTable::Probe(Key key) {
   for (size_t at = key.hash() >> shift_;; at = (at + 1) & (slots_.size() - 1)) {

@@ -1,15 +1,13 @@
 #include "corpus/tokenizer.h"
 
 #include <algorithm>
-#include <stdexcept>
 
 #include <absl/strings/ascii.h>
-#include <unicode/brkiter.h>
-#include <unicode/utext.h>
 
 #include "base/text.h"
 #include "base/unicode.h"
 #include "corpus/pieces.h"
+#include "corpus/segmenter.h"
 
 namespace w2v {
 namespace {
@@ -22,32 +20,8 @@ constexpr std::string_view kOnlyInsideWords = "\",.:;";
 
 }  // namespace
 
-// Unicode's word boundaries (UAX 29).
-class Tokenizer::Segmenter {
- public:
-  Segmenter() {
-    UErrorCode error = U_ZERO_ERROR;
-    breaks_.reset(icu::BreakIterator::createWordInstance(icu::Locale::getRoot(), error));
-    if (U_FAILURE(error) != 0) throw std::runtime_error("ICU has no word rules");
-  }
-
-  void AddWords(std::string_view text, std::vector<std::string>& words) {
-    UErrorCode error = U_ZERO_ERROR;
-    UText source = UTEXT_INITIALIZER;
-    breaks_->setText(
-        utext_openUTF8(&source, text.data(), static_cast<int64_t>(text.size()), &error), error);
-    for (int32_t begin = 0, end = 0; (end = breaks_->next()) != UBRK_DONE; begin = end) {
-      if (breaks_->getRuleStatus() < UBRK_WORD_NONE_LIMIT) continue;
-      words.push_back(FoldCase(text.substr(begin, end - begin)));
-    }
-    utext_close(&source);
-  }
-
- private:
-  std::unique_ptr<icu::BreakIterator> breaks_;
-};
-
-Tokenizer::Tokenizer(Tokenize rule, bool given) : rule_(rule), given_(given) {
+Tokenizer::Tokenizer(Tokenize rule, bool given, TextRules rules)
+    : rule_(rule), given_(given), rules_(rules) {
   const auto separate = [&](std::string_view bytes) {
     for (const unsigned char byte : bytes) separates_[byte] = true;
   };
@@ -96,6 +70,8 @@ std::span<const std::string> Tokenizer::WordsOf(std::string_view token) {
   const auto is_graphic = [](unsigned char byte) { return absl::ascii_isgraph(byte); };
   if ((given_ && rule_ == Tokenize::kSpaces) || std::ranges::all_of(token, is_graphic)) {
     add(token);
+  } else if (rule_ == Tokenize::kWords && rules_.folds_twins) {
+    for (const std::string_view part : SplitAtSpaces(token)) add(FoldTwins(part));
   } else {
     for (const std::string_view part : SplitAtSpaces(token)) add(part);
   }
@@ -106,7 +82,9 @@ void Tokenizer::AddProse(std::string_view part) {
   part = Trim(part, kOnlyInsideWords);
   if (part.empty()) return;
   const auto is_alphanumeric = [](unsigned char byte) { return absl::ascii_isalnum(byte); };
-  if (std::ranges::all_of(part, is_alphanumeric) || !IsValidText(part)) {
+  // Invalid bytes stay in their word, unless that would then be too long to keep.
+  const bool may_stay_whole = part.size() <= kMaxWordBytes || rules_.as_version_1;
+  if (std::ranges::all_of(part, is_alphanumeric) || (may_stay_whole && !IsValidText(part))) {
     words_.push_back(FoldCase(part));
   } else {
     segmenter_->AddWords(part, words_);

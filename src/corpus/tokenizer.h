@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "w2v/corpus.h"
 #include "w2v/options.h"
 
 namespace w2v {
@@ -15,14 +16,18 @@ namespace w2v {
 // word2vec.c's name for a line break. A text that spells it out has one there.
 inline constexpr std::string_view kLineBreakWord = "</s>";
 
+class Segmenter;
+
 // Finds words in two stages. Split runs over all of the text, and knows only bytes. WordsOf knows
 // Unicode, and needs to see each different token just once.
 class Tokenizer {
  public:
   // With `given`, the text comes from CutSentences.
-  Tokenizer(Tokenize rule, bool given);
+  Tokenizer(Tokenize rule, bool given, TextRules rules = {});
   Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();
+
+  Tokenize rule() const { return rule_; }
 
   // The runs between bytes that always end a word. Each LF, and each CR with no LF after it, is a
   // token too. The result is valid until the next call.
@@ -33,12 +38,11 @@ class Tokenizer {
   std::span<const std::string> WordsOf(std::string_view token);
 
  private:
-  class Segmenter;
-
   void AddProse(std::string_view part);
 
   Tokenize rule_;
   bool given_;
+  TextRules rules_;
   std::array<bool, 256> separates_{};
   std::unique_ptr<Segmenter> segmenter_;
 

@@ -2,6 +2,7 @@
 
 #include <absl/container/flat_hash_set.h>
 
+#include "base/compress.h"
 #include "base/documents.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -10,38 +11,54 @@
 #include "w2v/formats.h"
 
 namespace w2v {
+namespace {
 
-absl::StatusOr<std::vector<WordCount>> ReadVocabularyFile(const std::string& path,
-                                                          const std::string& temp_dir) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path, temp_dir));
+constexpr std::string_view kBlanks = " \t";
+
+absl::StatusOr<std::vector<WordCount>> Parse(std::string_view text, const std::string& path) {
   std::vector<WordCount> entries;
   absl::flat_hash_set<std::string> seen;
-  LineReader lines(file.bytes);
+  LineReader lines(text);
   while (const auto line = lines.Next()) {
-    const auto fields = SplitFields(*line);
-    const auto count = fields.size() == 2 ? ParseNumber<uint64_t>(fields[1]) : std::nullopt;
-    if (!count) {
+    const std::string_view row = Trim(*line, kBlanks);
+    const size_t last_field = row.find_last_of(kBlanks) + 1;
+    const std::string_view word = Trim(row.substr(0, last_field), kBlanks);
+    const auto count = ParseNumber<uint64_t>(row.substr(last_field));
+    if (word.empty() || !count) {
       return Invalid("{}, line {}: expected a word, a space and a count, not '{:.60}'", path,
                      lines.number(), *line);
     }
-    // Other programs' words may hold Unicode spaces; no token of ours can match those.
-    const bool has_space = FindSpace(fields[0]) != std::string_view::npos;
-    if (has_space || fields[0] == kLineBreakWord) continue;
-    std::string word = EscapeInvalid(fields[0]);
-    if (!seen.insert(word).second) {
-      return Invalid("{}, line {}: '{}' is listed twice", path, lines.number(), fields[0]);
+    if (word == kLineBreakWord) continue;
+    entries.push_back({EscapeInvalid(word), *count});
+    if (!seen.insert(entries.back().word).second) {
+      return Invalid("{}, line {}: '{}' is listed twice", path, lines.number(), word);
     }
-    entries.push_back({std::move(word), *count});
   }
   return entries;
 }
 
-absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file) {
-  std::string text;
+}  // namespace
+
+absl::StatusOr<std::vector<WordCount>> ReadVocabularyFile(const std::string& path,
+                                                          const std::string& temp_dir) {
+  return ParseLines(path, temp_dir, [&](std::string_view text) { return Parse(text, path); });
+}
+
+absl::Status AddWordAndNumber(std::string_view word, uint64_t number, std::string& text) {
+  if (word.empty() || word.find_first_of("\r\n") != std::string_view::npos ||
+      Trim(word, kBlanks) != word)
+    return Invalid("the word '{:.60}' has white space that a list of words cannot hold", word);
+  text += Format("{} {}\n", word, number);
+  return absl::OkStatus();
+}
+
+absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file, uint64_t line_breaks) {
+  // word2vec.c takes the first word for the line break, whatever it is.
+  std::string text = Format("{} {}\n", kLineBreakWord, line_breaks);
   for (const auto& [word, count] : vocabulary.entries()) {
-    text += Format("{} {}\n", word, count);
+    if (word != kLineBreakWord) W2V_RETURN_IF_ERROR(AddWordAndNumber(word, count, text));
   }
-  return file.Write(text);
+  return WriteCompressed(file, text);
 }
 
 }  // namespace w2v

@@ -29,6 +29,7 @@ PairCounts CountPairs(std::span<const Token> tokens, const std::vector<uint8_t>&
   PairCounts counts(kShards);
   std::vector<std::array<std::vector<uint64_t>, kShards>> dealt(kChunksPerRound);
   for (size_t first = 0; first < chunks.chunks(); first += kChunksPerRound) {
+    AllowInterrupt();
     tbb::parallel_for(first, std::min(first + kChunksPerRound, chunks.chunks()), [&](size_t chunk) {
       for (size_t at = chunks[chunk].begin; at < chunks[chunk].end; ++at) {
         const WordId a = tokens[at].word();

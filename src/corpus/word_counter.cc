@@ -16,11 +16,16 @@ namespace w2v {
 namespace {
 
 constexpr WordId kLineBreak = 0;
+// A longer token of prose, such as a Chinese sentence, seldom comes again, but its words do.
+constexpr size_t kLongestRepeatedProse = 48;
 
 }  // namespace
 
 WordCounter::WordCounter(Tokenizer tokenizer)
-    : tokenizer_(std::move(tokenizer)), words_{std::string(kLineBreakWord)} {
+    : tokenizer_(std::move(tokenizer)),
+      longest_listed_(tokenizer_.rule() == Tokenize::kWords ? kLongestRepeatedProse
+                                                            : kMaxWordBytes),
+      words_{std::string(kLineBreakWord)} {
   for (const std::string_view line_end : {"\n", "\r"}) {
     const TokenTable::Key key = TokenTable::KeyOf(line_end, 1);
     table_.Find(line_end, key, key.hash()) = {1, kLineBreak, 1};
@@ -47,14 +52,13 @@ std::vector<WordId> WordCounter::Scan(const Piece& piece, size_t number) {
       table_.Prefetch(keys[k].second);
     }
     for (size_t k = 0; k < batch.size(); ++k) {
-      const bool overlong = batch[k].size() > kMaxWordBytes;  // Not worth remembering.
-      TokenTable::Entry once;
-      TokenTable::Entry& entry =
-          overlong ? once : table_.Find(batch[k], keys[k].first, keys[k].second);
-      if (entry.occurrences++ == 0) [[unlikely]] {
-        entry = Learn(batch[k]);
-        if (overlong) unlisted_.push_back(entry);
+      if (batch[k].size() > longest_listed_) [[unlikely]] {
+        count = ScanWordByWord(batch[k], ids, count);
+        continue;
       }
+      TokenTable::Entry& entry = table_.Find(batch[k], keys[k].first, keys[k].second);
+      if (entry.occurrences++ == 0) [[unlikely]]
+        entry = Learn(batch[k]);
       ids[count] = entry.first;
       if (entry.words > 1) [[unlikely]] {
         ids.resize(ids.size() + entry.words - 1);
@@ -63,6 +67,7 @@ std::vector<WordId> WordCounter::Scan(const Piece& piece, size_t number) {
       count += entry.words;
     }
   }
+  line_breaks_ += std::ranges::count(std::span(ids).first(count), kLineBreak);
   ids[count] = kLineBreak;
   const bool open_line =
       piece.ends_file && (text.empty() ? piece.offset > 0 : !IsLineEnd(text.back()));
@@ -73,20 +78,40 @@ std::vector<WordId> WordCounter::Scan(const Piece& piece, size_t number) {
 TokenTable::Entry WordCounter::Learn(std::string_view token) {
   TokenTable::Entry entry{1, static_cast<WordId>(words_.size())};
   for (const std::string& word : tokenizer_.WordsOf(token)) {
-    if (word.size() > kMaxWordBytes) {
-      Note(overlong_, token);
-      continue;
-    }
-    const WordId id = entry.first + entry.words++;
-    words_.push_back(word);
-    if (!IsValidText(word)) {
-      Note(escaped_, token);
-      invalid_words_.push_back(id);
-    } else if (word.contains('\\')) {
-      words_with_backslashes_.push_back(id);
-    }
+    if (!Fits(word, token)) continue;
+    AddWord(word, token);
+    ++entry.words;
   }
   return entry;
+}
+
+size_t WordCounter::ScanWordByWord(std::string_view token, std::vector<WordId>& ids, size_t count) {
+  const std::span<const std::string> words = tokenizer_.WordsOf(token);
+  ids.resize(ids.size() + words.size());
+  for (const std::string& word : words) {
+    if (!Fits(word, token)) continue;
+    TokenTable::Entry& entry = loose_words_[word];
+    if (entry.occurrences++ == 0) entry = {1, AddWord(word, token), 1};
+    ids[count++] = entry.first;
+  }
+  return count;
+}
+
+bool WordCounter::Fits(const std::string& word, std::string_view token) {
+  if (word.size() > kMaxWordBytes) Note(overlong_, token);
+  return word.size() <= kMaxWordBytes;
+}
+
+WordId WordCounter::AddWord(const std::string& word, std::string_view token) {
+  const auto id = static_cast<WordId>(words_.size());
+  words_.push_back(word);
+  if (!IsValidText(word)) {
+    Note(escaped_, token);
+    invalid_words_.push_back(id);
+  } else if (word.contains('\\')) {
+    words_with_backslashes_.push_back(id);
+  }
+  return id;
 }
 
 void WordCounter::TakeCounts() {
@@ -95,7 +120,7 @@ void WordCounter::TakeCounts() {
     std::fill_n(counts_.begin() + entry.first, entry.words, entry.occurrences);
   };
   std::exchange(table_, {}).ForEach(take);
-  std::ranges::for_each(unlisted_, take);
+  for (const auto& [word, entry] : std::exchange(loose_words_, {})) take(entry);
 }
 
 void WordCounter::Note(Sighting& sighting, std::string_view token) {

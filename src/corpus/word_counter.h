@@ -30,6 +30,7 @@ class WordCounter {
   // By local id, after Finish. Line breaks are kLineBreakWord.
   const std::deque<std::string>& words() const { return words_; }
   auto counted_words() const { return std::views::zip(words_, counts_); }
+  uint64_t line_breaks() const { return line_breaks_; }
 
   // Call it once all of a text is scanned. Gives each word with invalid bytes a valid spelling that
   // no other word has.
@@ -42,14 +43,20 @@ class WordCounter {
   };
 
   TokenTable::Entry Learn(std::string_view token);
+  // Adds to the first `count` ids, and returns their new number.
+  size_t ScanWordByWord(std::string_view token, std::vector<WordId>& ids, size_t count);
+  bool Fits(const std::string& word, std::string_view token);
+  WordId AddWord(const std::string& word, std::string_view token);
   void TakeCounts();
   void Note(Sighting& sighting, std::string_view token);
 
   Tokenizer tokenizer_;
+  size_t longest_listed_;
   TokenTable table_;
-  std::vector<TokenTable::Entry> unlisted_;  // Of tokens too long for the table.
+  absl::flat_hash_map<std::string, TokenTable::Entry> loose_words_;  // Of longer tokens.
   std::deque<std::string> words_;
   std::vector<uint64_t> counts_;
+  uint64_t line_breaks_ = 0;
 
   const Piece* piece_ = nullptr;
   size_t piece_number_ = 0;

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <string_view>
 
 #include <absl/status/statusor.h>
 
-// The headers of NumPy's .npy and of safetensors. Both hold the matrix as plain rows of floats.
+#include "formats/rows.h"
+
+// The headers of NumPy's .npy and of safetensors.
 
 namespace w2v {
 
@@ -14,7 +17,12 @@ struct ArrayFile {
   size_t rows = 0;
   size_t columns = 0;
   std::string_view values;
-  std::string_view words;  // Between line breaks. Only safetensors has them.
+  // In bytes, from one number to the next.
+  size_t row_step = 0;
+  size_t column_step = 0;
+  DecodeRow decode = nullptr;  // Null for plain rows of floats.
+  std::optional<std::string_view> words =
+      {};  // Each with a line feed. Only safetensors can have them.
 };
 
 bool IsNpy(std::string_view bytes);

@@ -1,25 +1,45 @@
 #include "formats/checkpoint_file.h"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
 #include <filesystem>
+#include <ranges>
 
 #include "base/binary.h"
+#include "base/compress.h"
 #include "base/documents.h"
 #include "base/stable_hash.h"
 #include "base/status.h"
 #include "model/state.h"
-#include "options/table.h"
 
 namespace w2v {
 namespace {
 
 using State = Checkpoint::Contents;
 
-// A transfer that changes line ends or drops high bits spoils it.
-constexpr std::string_view kMagic = "\x89W2V\r\n\x1A\n";
-constexpr uint64_t kVersion = 1;
+std::string Number(uint64_t number) { return BytesOf(number); }
+std::string Text(std::string_view text) { return Number(text.size()).append(text); }
+std::string Work(const Chunking& work) { return Number(work.items) + Number(work.items_per_chunk); }
+
+template <class Items, class Spell>
+std::string List(const Items& items, const Spell& spell) {
+  std::string bytes = Number(items.size());
+  for (const auto& item : items) bytes += spell(item);
+  return bytes;
+}
+
+std::string SpellSettings(const Settings& settings) {
+  return List(settings,
+              [](const auto& setting) { return Text(setting.first) + Text(setting.second); });
+}
+
+std::string SpellPlace(const Place& place) {
+  return BytesOf(place.fraction) + Number(place.chunks) + Work(place.work) + Number(place.steps) +
+         Number(place.trained_items) + Number(place.lanes) +
+         List(place.ranks, [](const auto& rank) { return Number(rank.chunks) + Work(rank.work); });
+}
+
+std::string SpellPhrase(const Phrase& phrase) {
+  return Text(phrase.first) + Text(phrase.second) + Number(phrase.pass) + BytesOf(phrase.score);
+}
 
 // Copies before it hashes, since workers may be changing the rows.
 class Writer {
@@ -32,10 +52,10 @@ class Writer {
     if (buffer_.size() >= kBufferBytes) Flush();
     buffer_ += bytes;
   }
-  void Number(uint64_t number) { Bytes(BytesOf(number)); }
-  void Text(std::string_view text) {
-    Number(text.size());
-    Bytes(text);
+  void StartSection(std::string_view tag, size_t bytes) { Bytes(Text(tag) + Number(bytes)); }
+  void Section(std::string_view tag, std::string_view bytes) {
+    StartSection(tag, bytes.size());
+    Bytes(bytes);
   }
   void Floats(std::span<const float> values) {
     copy_.assign(values.begin(), values.end());
@@ -45,7 +65,7 @@ class Writer {
 
   absl::Status Finish() {
     Flush();
-    Number(hash_.value());
+    Bytes(Number(hash_.value()));
     Flush();
     return status_;
   }
@@ -67,36 +87,30 @@ class Writer {
 };
 
 absl::Status Write(State& state, Writer& out) {
-  out.Bytes(kMagic);
-  out.Number(kVersion);
-  out.Bytes(BytesOf(state.place.fraction));
-  Model& model = state.model;
-  for (const uint64_t number :
-       {state.place.chunks, state.place.work.items, state.place.work.items_per_chunk,
-        state.place.steps, state.place.trained_items, state.fingerprint.counts,
-        state.fingerprint.order, state.frozen_words, model.inputs.rows(), model.outputs.rows(),
-        model.nodes.rows()}) {
-    out.Number(number);
-  }
-  for (const Settings* settings : {&state.options, &state.defaults, &state.notes}) {
-    out.Number(settings->size());
-    for (const auto& [name, value] : *settings) {
-      out.Text(name);
-      out.Text(value);
-    }
-  }
-  out.Number(state.vocabulary.size());
-  for (const auto& [word, count] : state.vocabulary.entries()) {
-    out.Text(word);
-    out.Number(count);
-  }
-  out.Number(state.output_order.size());
-  for (const WordId word : state.output_order) out.Number(word);
-  out.Number(state.buckets.size());
-  for (const uint32_t bucket : state.buckets) out.Number(bucket);
+  out.Bytes(kCheckpointMagic);
+  out.Bytes(Number(2));
+  out.Section("place", SpellPlace(state.place));  // It is first, for IsFinishedCheckpoint.
+  out.Section("options", SpellSettings(state.options));
+  out.Section("defaults", SpellSettings(state.defaults));
+  out.Section("notes", SpellSettings(state.notes));
+  out.Section("corpus", Number(state.fingerprint.counts) + Number(state.fingerprint.order));
+  out.Section("rules",
+              Number(state.rules.folds_twins ? 1 : 0) + Number(state.rules.as_version_1 ? 1 : 0));
+  if (state.phrases) out.Section("phrases", List(state.phrases->entries(), SpellPhrase));
+  out.Section("words", List(state.vocabulary.entries(), [](const WordCount& entry) {
+                return Text(entry.word) + Number(entry.count);
+              }));
+  out.Section("order", List(state.output_order, Number));
+  out.Section("buckets", List(state.buckets, Number));
+  out.Section("frozen", Number(state.frozen_words));
 
-  const auto parts = model.layout.Parts();
-  for (const Matrix* matrix : model.matrices()) {
+  const RowLayout& layout = state.model.layout;
+  const auto parts = layout.Parts();
+  for (const auto [tag, matrix] : std::views::zip(kTableTags, state.model.matrices())) {
+    if (matrix->rows() == 0) continue;
+    out.StartSection(tag,
+                     sizeof(uint64_t) + matrix->rows() * layout.stored_floats() * sizeof(float));
+    out.Bytes(Number(matrix->rows()));
     for (size_t row = 0; row < matrix->rows() && out.status().ok(); ++row) {
       for (const auto [begin, end] : parts) out.Floats((*matrix)[row].subspan(begin, end - begin));
     }
@@ -104,122 +118,19 @@ absl::Status Write(State& state, Writer& out) {
   return out.Finish();
 }
 
-class Reader : public BinaryReader {
- public:
-  using BinaryReader::BinaryReader;
-
-  uint64_t Number() { return Read<uint64_t>(); }
-  std::string Text() { return std::string(Bytes(Number())); }
-
-  template <class ReadItem>
-  auto List(const ReadItem& read_item) {
-    std::vector<decltype(read_item())> items;
-    for (uint64_t left = Number(); left > 0 && !overran(); --left) items.push_back(read_item());
-    return items;
-  }
-  Settings ReadSettings() {
-    return List([&] { return Settings::value_type{Text(), Text()}; });
-  }
-};
-
-bool IsOrderOf(const std::vector<WordId>& order, size_t words) {
-  std::vector<bool> seen(words);
-  for (const WordId word : order) {
-    if (word >= words || seen[word]) return false;
-    seen[word] = true;
-  }
-  return order.empty() || order.size() == words;
-}
-
-absl::StatusOr<Model> ReadModel(const Model::Shape& shape, const RowLayout& layout, Reader& in) {
-  const auto parts = layout.Parts();
-  size_t row_bytes = 0;
-  for (const auto [begin, end] : parts) row_bytes += (end - begin) * sizeof(float);
-  const __uint128_t rows = __uint128_t{shape.inputs} + shape.outputs + shape.nodes + shape.ngrams;
-  if (rows * row_bytes != in.rest().size()) return Invalid("its matrices have the wrong length");
-
-  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, InitialValues::kSmall, 0));
-  for (Matrix* matrix : model.matrices()) {
-    for (size_t row = 0; row < matrix->rows(); ++row) {
-      for (const auto [begin, end] : parts) {
-        const size_t bytes = (end - begin) * sizeof(float);
-        in.Bytes(bytes).copy(reinterpret_cast<char*>(&(*matrix)[row][begin]), bytes);
-      }
-    }
-    if (matrix->FirstNonFiniteRow()) return Invalid("it holds NaN or an infinity");
-  }
-  return model;
-}
-
-// From after the version.
-absl::StatusOr<Checkpoint> Read(Reader in) {
-  const auto fraction = in.Read<double>();
-  const Place place{in.Number(), {in.Number(), in.Number()}, in.Number(), in.Number(), fraction};
-  const Fingerprint fingerprint{in.Number(), in.Number()};
-  const uint64_t frozen_words = in.Number();
-  Model::Shape shape{in.Number(), in.Number(), in.Number()};
-  State state{.options = in.ReadSettings(),
-              .defaults = in.ReadSettings(),
-              .notes = in.ReadSettings(),
-              .vocabulary = Vocabulary(in.List([&] { return WordCount{in.Text(), in.Number()}; })),
-              .output_order = in.List([&] { return static_cast<WordId>(in.Number()); }),
-              .fingerprint = fingerprint,
-              .buckets = in.List([&] { return static_cast<uint32_t>(in.Number()); }),
-              .frozen_words = frozen_words,
-              .place = place,
-              .model = {}};
-  const size_t words = state.vocabulary.size();
-  shape.ngrams = state.buckets.size();
-  if (in.overran() || words == 0 || words != shape.inputs || frozen_words > words ||
-      state.vocabulary.has_repeats() || !IsOrderOf(state.output_order, words) ||
-      !(fraction >= 0 && fraction <= 1)) {
-    return Invalid("its parts do not fit together");
-  }
-  Options options;
-  W2V_RETURN_IF_ERROR(Apply(state.defaults, TrainingOptions(options)));
-  W2V_RETURN_IF_ERROR(Apply(state.options, TrainingOptions(options)));
-  W2V_RETURN_IF_ERROR(Validate(options));
-  W2V_ASSIGN_OR_RETURN(state.model, ReadModel(shape, LayoutFor(options), in));
-  return Checkpoint(std::move(state));
-}
-
-bool HoldsFinishedRun(const std::string& path) {
-  std::array<char, kMagic.size() + 16> head{};
-  const absl::StatusOr<File> file = File::OpenToRead(path);
-  if (!file.ok() || !file->Read(head).ok()) return false;
-  Reader in({head.data(), head.size()});
-  return in.Bytes(kMagic.size()) == kMagic && in.Number() == kVersion && in.Read<double>() == 1;
-}
-
 }  // namespace
 
-bool IsCheckpoint(std::string_view bytes) { return bytes.starts_with(kMagic); }
-
-absl::StatusOr<Checkpoint> ParseCheckpoint(std::string_view bytes, const std::string& path) {
-  if (!IsCheckpoint(bytes)) return Invalid("{} is not a checkpoint", path);
-  const std::string_view body = bytes.substr(0, bytes.size() - sizeof(uint64_t));
-  if (bytes.substr(body.size()) != BytesOf(StableHash::Of(body))) {
-    return absl::DataLossError(
-        Format("the checkpoint {} is damaged or cut short: its checksum is wrong", path));
-  }
-  Reader in(body);
-  in.Bytes(kMagic.size());
-  if (const uint64_t version = in.Number(); version != kVersion) {
-    return Invalid("the checkpoint {} has version {}, which needs a newer w2v-fast", path, version);
-  }
-  absl::StatusOr<Checkpoint> checkpoint = Read(in);
-  if (checkpoint.ok()) return checkpoint;
-  return Invalid("cannot load the checkpoint {}: {}", path, MessageOf(checkpoint.status()));
-}
-
-absl::StatusOr<Checkpoint> Checkpoint::Load(const std::string& path) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
+absl::StatusOr<Checkpoint> Checkpoint::Load(const std::string& path, const std::string& temp_dir) {
+  const auto check_head = [&](std::string_view head) {
+    return IsCheckpoint(head) ? absl::OkStatus() : ParseCheckpoint(head, path).status();
+  };
+  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path, temp_dir, check_head));
   return ParseCheckpoint(file.bytes, path);
 }
 
 absl::StatusOr<OutputFile> Checkpoint::OpenToSave(const std::string& path) {
   if (std::error_code error; std::filesystem::is_regular_file(path, error)) {
-    if (!HoldsFinishedRun(path)) return OutputFile::OpenFresh(path);
+    if (!IsFinishedCheckpoint(HeadOf(path))) return OutputFile::OpenFresh(path);
   } else if (!std::filesystem::exists(std::filesystem::symlink_status(path, error)) &&
              path != "-") {
     return OutputFile::OpenFresh(path);  // Another run may be about to take it.
@@ -233,7 +144,9 @@ absl::Status WriteCheckpoint(const Checkpoint& checkpoint, const OutputFile::Sin
 }
 
 absl::Status Checkpoint::Save(OutputFile& file) const {
-  return file.Write([&](const OutputFile::Sink& sink) { return WriteCheckpoint(*this, sink); });
+  return WriteCompressed(file, Payload::kNumbers, [&](const OutputFile::Sink& sink) {
+    return WriteCheckpoint(*this, sink);
+  });
 }
 
 }  // namespace w2v

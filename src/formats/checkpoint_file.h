@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -11,7 +12,15 @@
 
 namespace w2v {
 
+// A transfer that changes line ends or drops high bits spoils it.
+inline constexpr std::string_view kCheckpointMagic = "\x89W2V\r\n\x1A\n";
+// In the order of Model::matrices.
+inline constexpr std::array kTableTags = {"table inputs", "table outputs", "table nodes",
+                                          "table ngrams"};
+
 bool IsCheckpoint(std::string_view bytes);
+// By the start of the file alone.
+bool IsFinishedCheckpoint(std::string_view head);
 absl::StatusOr<Checkpoint> ParseCheckpoint(std::string_view bytes, const std::string& path);
 
 absl::Status WriteCheckpoint(const Checkpoint& checkpoint, const OutputFile::Sink& sink);

@@ -1,6 +1,7 @@
 #include "formats/fasttext_file.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstring>
 
 #include "base/binary.h"
@@ -40,16 +41,33 @@ struct Header {
 };
 static_assert(sizeof(Header) == 64);
 
-absl::StatusOr<Options> OptionsOf(const Header& header) {
+// The oldest models have no magic number or version.
+bool HasMagic(std::string_view bytes) { return bytes.starts_with(BytesOf(kMagic)); }
+
+Header ReadHeader(BinaryReader& in) {
+  if (HasMagic(in.rest())) return in.Read<Header>();
+  constexpr size_t kMissing = offsetof(Header, size);
+  return BinaryReader(std::string(kMissing, '\0').append(in.Bytes(sizeof(Header) - kMissing)))
+      .Read<Header>();
+}
+
+// Other programs allow values that we do not, and these matter only for more training.
+absl::StatusOr<Options> OptionsOf(const Header& header, uint64_t tokens) {
   Options options;
   options.size = header.size;
-  options.window = std::max(1, header.window);
-  options.iter = std::max(1, header.epochs);
-  options.min_count = header.min_count;
-  options.negative = std::max(1, header.negative);
+  options.window = std::clamp(header.window, 1, 10000);
+  options.iter = std::clamp(header.epochs, 1, 1000000);
+  options.min_count = std::max(0, header.min_count);
+  options.negative = std::clamp(header.negative, 1, 10000);
   options.cbow = header.architecture == Header::kCbow;
-  options.sample = header.sample;
-  if (header.longest >= std::max(1, header.shortest) && header.buckets > 0) {
+  // From 1 up, gensim's is a count.
+  const double sample = header.sample >= 1
+                            ? header.sample / static_cast<double>(std::max<uint64_t>(1, tokens))
+                            : header.sample;
+  options.sample = std::clamp(sample, 0.0, 1.0);
+  // fastText itself reads the supervised models of version 11 without their n-grams.
+  const bool has_ngrams = header.version == kVersion || header.architecture != Header::kSupervised;
+  if (has_ngrams && header.longest >= std::max(1, header.shortest) && header.buckets > 0) {
     options.minn = std::max(1, header.shortest);
     options.maxn = header.longest;
     options.bucket = header.buckets;
@@ -59,8 +77,10 @@ absl::StatusOr<Options> OptionsOf(const Header& header) {
 }
 
 // The bytes of each row.
-absl::StatusOr<std::string_view> ReadMatrix(BinaryReader& in, size_t size, size_t fewest_rows) {
-  const bool quantised = in.Read<uint8_t>() != 0;
+absl::StatusOr<std::string_view> ReadMatrix(BinaryReader& in, const Header& header,
+                                            size_t fewest_rows) {
+  const auto size = static_cast<size_t>(header.size);
+  const bool quantised = header.magic == kMagic && in.Read<uint8_t>() != 0;
   if (quantised) return Invalid("it is quantised (.ftz); use the full model");
   const auto rows = in.Read<uint64_t>();
   if (in.Read<uint64_t>() != size || rows < fewest_rows)
@@ -71,15 +91,12 @@ absl::StatusOr<std::string_view> ReadMatrix(BinaryReader& in, size_t size, size_
 }
 
 absl::StatusOr<Checkpoint> Read(BinaryReader in) {
-  const auto header = in.Read<Header>();
-  if (header.version != kVersion &&
-      (header.version != 11 || header.architecture == Header::kSupervised)) {
-    return Invalid("it has version {}, not {}", header.version, kVersion);
-  }
-  W2V_ASSIGN_OR_RETURN(Options options, OptionsOf(header));
+  const Header header = ReadHeader(in);
+  if (header.version > kVersion)
+    return Invalid("it has version {}, and we read up to {}", header.version, kVersion);
   const auto entries = in.Read<uint32_t>();
   in.Bytes(2 * sizeof(int32_t) + sizeof(int64_t));
-  const auto pruned = in.Read<int64_t>();
+  const int64_t pruned = header.magic == kMagic ? in.Read<int64_t>() : 0;
   std::vector<WordCount> words;
   std::vector<std::string_view> spellings;
   for (uint32_t entry = 0; entry < entries && !in.overran(); ++entry) {
@@ -90,19 +107,20 @@ absl::StatusOr<Checkpoint> Read(BinaryReader in) {
     words.push_back({EscapeInvalid(word), count});
     spellings.push_back(word);
   }
-  if (pruned >= 0) return Invalid("it is quantised (.ftz); use the full model");
+  if (pruned > 0) return Invalid("it is quantised (.ftz); use the full model");
   const Vocabulary vocabulary(std::move(words));
   if (in.overran() || vocabulary.size() == 0 || vocabulary.has_repeats()) {
     return Invalid("its words are damaged or cut short");
   }
 
+  W2V_ASSIGN_OR_RETURN(const Options options, OptionsOf(header, vocabulary.total_count()));
   const size_t count = vocabulary.size();
   const size_t bucket_count = options.bucket.value_or(0);
   const RowLayout layout = LayoutFor(options);
-  W2V_ASSIGN_OR_RETURN(const auto inputs, ReadMatrix(in, layout.size, count + bucket_count));
+  W2V_ASSIGN_OR_RETURN(const auto inputs, ReadMatrix(in, header, count + bucket_count));
   const bool has_outputs =
       header.architecture != Header::kSupervised && header.loss == Header::kNegativeSampling;
-  W2V_ASSIGN_OR_RETURN(const auto outputs, ReadMatrix(in, layout.size, has_outputs ? count : 0));
+  W2V_ASSIGN_OR_RETURN(const auto outputs, ReadMatrix(in, header, has_outputs ? count : 0));
   const size_t row_bytes = layout.size * sizeof(float);
   std::vector<uint32_t> buckets;
   for (uint32_t bucket = 0; bucket < bucket_count; ++bucket) {
@@ -181,17 +199,25 @@ absl::Status WriteMatrix(size_t rows, size_t size, const RowAt& row_at,
 
 }  // namespace
 
-bool IsFastText(std::string_view bytes) { return bytes.starts_with(BytesOf(kMagic)); }
+bool IsFastText(std::string_view bytes) {
+  if (HasMagic(bytes)) return true;
+  BinaryReader in(bytes);
+  const Header header = ReadHeader(in);
+  const auto within = [](int32_t value, int32_t most) { return value >= 1 && value <= most; };
+  return !in.overran() && within(header.size, 65536) && within(header.window, 65536) &&
+         within(header.loss, 3) && within(header.architecture, 3);
+}
 
 absl::StatusOr<Checkpoint> ParseFastText(std::string_view bytes, const std::string& path) {
   absl::StatusOr<Checkpoint> checkpoint = Read(BinaryReader(bytes));
-  if (checkpoint.ok()) return checkpoint;
+  if (checkpoint.ok() || absl::IsResourceExhausted(checkpoint.status())) return checkpoint;
   return Invalid("cannot load the fastText model {}: {}", path, MessageOf(checkpoint.status()));
 }
 
 absl::Status SaveFastText(const Checkpoint& model, OutputFile& file) {
   const Checkpoint::Contents& state = model.contents();
   const Header header = HeaderOf(model.OptionsToResume());
+  W2V_RETURN_IF_ERROR(CheckWords(state.vocabulary, header.size, VectorFormat::kFastText));
   const size_t words = state.vocabulary.size();
   std::string head =
       BytesOf(header) + BytesOf<int32_t>(words) + BytesOf<int32_t>(words) + BytesOf<int32_t>(0) +

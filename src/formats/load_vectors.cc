@@ -1,8 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <ranges>
 
+#include <absl/strings/strip.h>
+
 #include "base/documents.h"
+#include "base/file_pair.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -10,6 +14,7 @@
 #include "formats/checkpoint_file.h"
 #include "formats/fasttext_file.h"
 #include "formats/rows.h"
+#include "formats/word_list.h"
 #include "w2v/formats.h"
 
 namespace w2v {
@@ -17,21 +22,34 @@ namespace {
 
 size_t LimitOf(const Loading& loading) { return loading.limit > 0 ? loading.limit : SIZE_MAX; }
 
-// Gives the rows, of which the file has `total`, their words from a list.
-absl::Status NameRows(std::string_view list, size_t total, std::span<Row> rows,
+// Gives the rows, of which the file has `total`, their words.
+absl::Status NameRows(std::span<const std::string_view> words, size_t total, std::span<Row> rows,
                       const std::string& path) {
-  LineReader lines(list);
-  size_t count = 0;
-  for (; const auto word = lines.Next(); ++count) {
-    if (count < rows.size()) rows[count].word = *word;
-  }
-  if (count == total) return absl::OkStatus();
-  return Invalid("{} has {} rows, but its word list has {} words", path, total, count);
+  if (words.size() != total)
+    return Invalid("{} has {} rows, but its word list has {} words", path, total, words.size());
+  for (const auto [row, word] : std::views::zip(rows, words)) row.word = word;
+  return absl::OkStatus();
 }
 
-absl::StatusOr<Embeddings> Read(const Rows& rows, const std::string& path) {
-  W2V_ASSIGN_OR_RETURN(Matrix vectors, ReadValues(rows, path));
-  return Embeddings{ReadWords(rows.rows), std::move(vectors)};
+std::string ListOf(const std::string& path, VectorFormat format) {
+  return FilePair::PresentName(WordListOf(path, format));
+}
+
+bool Exists(const std::string& path) {
+  std::error_code error;
+  return std::filesystem::exists(path, error);
+}
+
+// A safetensors file of another program's has a list as npy does, or its rows are numbered.
+absl::StatusOr<SharedBytes> ListBeside(const std::string& path, bool npy, size_t rows,
+                                       const Loading& loading) {
+  const std::string name = WithoutCompression(path);
+  const std::string list =
+      ListOf(npy ? path : std::string(absl::StripSuffix(name, ".safetensors")), VectorFormat::kNpy);
+  if (npy || Exists(list)) return ReadWhole(list, loading.temp_dir);
+  std::string numbers;
+  for (size_t row = 0; row < rows; ++row) (numbers += std::to_string(row)) += '\n';
+  return SharedBytes::Of(std::move(numbers));
 }
 
 absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string& path,
@@ -39,42 +57,64 @@ absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string&
   const bool npy = IsNpy(file.bytes);
   W2V_ASSIGN_OR_RETURN(const ArrayFile array,
                        (npy ? ParseNpy : ParseSafetensors)(file.bytes, path));
-  SharedBytes list{array.words, file.owner};
-  if (npy) {
-    W2V_ASSIGN_OR_RETURN(list, ReadWhole(WordListOf(path, VectorFormat::kNpy)));
+  SharedBytes list;
+  std::vector<std::string_view> words;
+  if (array.words) {
+    for (const auto word : std::views::split(*array.words, '\n')) words.emplace_back(word);
+    if (array.words->ends_with('\n')) words.pop_back();
+  } else {
+    W2V_ASSIGN_OR_RETURN(list, ListBeside(path, npy, array.rows, loading));
+    words = ParseWordList(list.bytes, VectorFormat::kNpy, array.rows);
   }
-  Rows rows{std::vector<Row>(std::min(array.rows, LimitOf(loading))), array.columns};
-  const size_t row_bytes = array.columns * sizeof(float);
-  for (const auto [index, row] : std::views::enumerate(rows.rows)) {
-    row.values = array.values.substr(index * row_bytes, row_bytes);
-  }
-  W2V_RETURN_IF_ERROR(NameRows(list.bytes, array.rows, rows.rows, path));
-  if (!loading.mmap) return Read(rows, path);
+  Rows rows{std::vector<Row>(std::min(array.rows, LimitOf(loading))), array.columns, Rows::kBinary,
+            array.decode, array.column_step};
+  for (const auto [index, row] : std::views::enumerate(rows.rows))
+    row.values = array.values.substr(index * array.row_step);
+  W2V_RETURN_IF_ERROR(NameRows(words, array.rows, rows.rows, path));
+  if (!loading.mmap) return ReadRows(std::move(rows), path);
 
-  if (reinterpret_cast<uintptr_t>(array.values.data()) % alignof(float) != 0) {
-    return Invalid("{} cannot be mapped: its numbers are not aligned", path);
+  if (array.decode != nullptr ||
+      reinterpret_cast<uintptr_t>(array.values.data()) % alignof(float) != 0) {
+    return Invalid("{} cannot be mapped, as it is not aligned rows of float32; convert it", path);
   }
   auto* const values = reinterpret_cast<float*>(const_cast<char*>(array.values.data()));
   return Embeddings{ReadWords(rows.rows),
                     Matrix({file.owner, values}, rows.rows.size(), array.columns, array.columns)};
 }
 
-absl::StatusOr<Embeddings> ReadTsv(std::string_view bytes, const std::string& path, size_t limit) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes list, ReadWhole(WordListOf(path, VectorFormat::kTsv)));
-  Rows rows = FindBareRows(bytes, SIZE_MAX);
-  W2V_RETURN_IF_ERROR(NameRows(list.bytes, rows.rows.size(), rows.rows, path));
-  rows.rows.resize(std::min(limit, rows.rows.size()));
-  return Read(rows, path);
+absl::StatusOr<Embeddings> ReadTsv(std::string_view bytes, const std::string& path,
+                                   const Loading& loading) {
+  W2V_ASSIGN_OR_RETURN(const SharedBytes list,
+                       ReadWhole(ListOf(path, VectorFormat::kTsv), loading.temp_dir));
+  Rows rows = FindBareRows(bytes);
+  const size_t total = rows.rows.size();
+  W2V_RETURN_IF_ERROR(
+      NameRows(ParseWordList(list.bytes, VectorFormat::kTsv, total), total, rows.rows, path));
+  rows.rows.resize(std::min(LimitOf(loading), total));
+  return ReadRows(std::move(rows), path);
 }
 
 // The projector's numbers look like GloVe's rows, but for the tabs and the fractions as words.
 bool IsBareTsv(std::string_view bytes, const std::string& path) {
-  const std::string_view line = LineReader(bytes).Next().value_or("");
-  const std::string_view first = line.substr(0, line.find('\t'));
-  if (!ParseNumber<double>(first)) return false;
-  std::error_code error;
-  return first.contains('.') ||
-         std::filesystem::exists(WordListOf(path, VectorFormat::kTsv), error);
+  if (!StartsWithNumberCell(bytes)) return false;
+  return bytes.substr(0, bytes.find_first_of("\t\n")).contains('.') ||
+         Exists(ListOf(path, VectorFormat::kTsv));
+}
+
+absl::StatusOr<Embeddings> ReadLines(std::string_view bytes, const std::string& path,
+                                     const Loading& loading) {
+  W2V_ASSIGN_OR_RETURN(Rows rows, FindRows(bytes, LimitOf(loading), path));
+  return ReadRows(std::move(rows), path);
+}
+
+// What has no signature or header is taken for GloVe's rows. If it is not, its start shows that.
+absl::Status CheckHead(std::string_view head, const std::string& path, const Loading& loading) {
+  const std::string_view lines = WholeLinesOf(head);
+  if (IsNpy(head) || IsSafetensors(head) || IsCheckpoint(head) || IsFastText(head) ||
+      HasHeader(head) || IsBareTsv(head, path) || !LineReader(lines).Next()) {
+    return absl::OkStatus();
+  }
+  return ReadLines(lines, path, loading).status();
 }
 
 absl::StatusOr<Embeddings> ReadModel(std::string_view bytes, const std::string& path,
@@ -104,22 +144,34 @@ absl::StatusOr<Embeddings> Parse(const SharedBytes& file, const std::string& pat
                    path);
   }
   if (array) return ReadArray(file, path, loading);
-  if (IsBareTsv(file.bytes, path)) return ReadTsv(file.bytes, path, LimitOf(loading));
-  W2V_ASSIGN_OR_RETURN(const Rows rows, FindRows(file.bytes, LimitOf(loading), path));
-  return Read(rows, path);
+  if (IsBareTsv(file.bytes, path)) return ReadTsv(file.bytes, path, loading);
+  return ReadLines(file.bytes, path, loading);
 }
 
 }  // namespace
 
 absl::StatusOr<Embeddings> LoadVectors(const std::string& path, const Loading& loading) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
-  return WithThreads(loading.threads, [&] { return Parse(file, path, loading); });
+  absl::StatusOr<Embeddings> loaded;
+  const auto check_head = [&](std::string_view head) { return CheckHead(head, path, loading); };
+  const auto read = [&](const std::string& present_name) -> absl::Status {
+    W2V_ASSIGN_OR_RETURN(const SharedBytes file,
+                         ReadWhole(present_name, loading.temp_dir, check_head));
+    loaded = Parse(file, path, loading);
+    return absl::OkStatus();
+  };
+  const std::array lists = {WordListOf(path, VectorFormat::kNpy),
+                            WordListOf(path, VectorFormat::kTsv)};
+  W2V_RETURN_IF_ERROR(
+      WithThreads(loading.threads, [&] { return FilePair::Read(path, lists, read); }));
+  return loaded;
 }
 
-absl::StatusOr<Checkpoint> Checkpoint::LoadAny(const std::string& path, int threads) {
+absl::StatusOr<Checkpoint> Checkpoint::LoadAny(const std::string& path, int threads,
+                                               const std::string& temp_dir) {
   std::optional<Checkpoint> model;
-  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings,
-                       LoadVectors(path, {.threads = threads, .model = &model}));
+  W2V_ASSIGN_OR_RETURN(
+      const Embeddings embeddings,
+      LoadVectors(path, {.threads = threads, .model = &model, .temp_dir = temp_dir}));
   return model ? *model : FromVectors(embeddings);
 }
 

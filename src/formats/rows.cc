@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <cstring>
+#include <ranges>
 
 #include "base/parallel.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "formats/text_row.h"
 
 namespace w2v {
 namespace {
@@ -16,50 +18,70 @@ struct Shape {
   size_t columns = 0;
 };
 
-constexpr auto kIsBlank = [](char byte) { return byte == ' ' || byte == '\t'; };
-
-// Removes the first field from `text`, and returns it.
-std::string_view TakeField(std::string_view& text) {
-  const char* begin = std::ranges::find_if_not(text, kIsBlank);
-  const char* end = std::find_if(begin, text.end(), kIsBlank);
-  text = {end, text.end()};
-  return {begin, end};
+std::optional<Shape> ParseHeader(std::string_view line) {
+  constexpr size_t kLongestHeader = 256;
+  const auto fields = SplitFields(line.substr(0, kLongestHeader));
+  if (fields.size() != 2) return std::nullopt;
+  const auto rows = ParseNumber<size_t>(fields[0]);
+  const auto columns = ParseNumber<size_t>(fields[1]);
+  return rows && columns ? std::optional(Shape{*rows, *columns}) : std::nullopt;
 }
 
-std::optional<Shape> ParseHeader(std::string_view line) {
-  const auto rows = ParseNumber<size_t>(TakeField(line));
-  const auto columns = ParseNumber<size_t>(TakeField(line));
-  if (!rows || !columns || !TakeField(line).empty()) return std::nullopt;
-  return Shape{*rows, *columns};
+// A CR can be part of a word, unless the file's first line ends with a CR alone.
+LineReader RowLines(std::string_view bytes) {
+  LineReader lines(bytes);
+  LineReader probe = lines;
+  const std::string_view first = probe.Next().value_or("");
+  const std::string_view line_end(first.end(), first.empty() ? first.end() : probe.rest().begin());
+  if (line_end != "\r" || NumbersAtEnd(first) == 0) lines.KeepLoneCrs();
+  return lines;
 }
 
 // Binary floats are almost never printable for the length of a row, and never also a number.
 bool StartsAsText(LineReader lines, size_t columns) {
-  std::string_view row = lines.Next().value_or("");
-  TakeField(row);
-  const auto is_printable = [](char byte) { return byte == '\t' || (byte >= ' ' && byte <= '~'); };
-  if (row.size() / 2 < columns || !std::ranges::all_of(row, is_printable)) return false;
-  const std::string_view first = TakeField(row);
-  // Up to any decimal comma, so that the error for one names it.
-  return ParseNumber<float>(first.substr(0, first.find(','))).has_value();
+  const auto is_text = [columns](const Row& row) {
+    const auto is_printable = [](char byte) {
+      return byte == '\t' || (byte >= ' ' && byte <= '~');
+    };
+    if (row.values.size() / 2 < columns || !std::ranges::all_of(row.values, is_printable))
+      return false;
+    // Up to any decimal comma, so that the error for one names it.
+    const std::string_view first = WithFirstFieldAsWord(row).word;
+    return ParseNumber<float>(first.substr(0, first.find(','))).has_value();
+  };
+  const std::string_view line = lines.Next().value_or("");
+  return is_text(WithFirstFieldAsWord({"", line})) ||
+         SplitRow(line, columns).transform(is_text).value_or(false);
 }
 
-Rows FindTextRows(LineReader lines, size_t limit, bool with_words) {
-  Rows found{.rows = {}, .text = true};
+Rows FindTextRows(LineReader lines, size_t limit, Rows::Kind kind) {
+  Rows found{.rows = {}, .kind = kind};
   for (std::optional<std::string_view> line; found.rows.size() < limit && (line = lines.Next());) {
-    const std::string_view word = with_words ? TakeField(*line) : "";
-    found.rows.push_back({word, *line, lines.number()});
+    found.rows.push_back({"", *line, lines.number()});
+    if (found.rows.size() % 1024 == 0) AllowInterrupt();
   }
-  if (!found.rows.empty()) found.columns = SplitFields(found.rows.front().values).size();
   return found;
 }
 
-// Leaves in `bytes` what is not a whole row.
-Rows FindBinaryRows(std::string_view& bytes, size_t limit, size_t columns) {
+// With no header, it is what most of the first rows have, since a word may end in a number.
+size_t GuessColumns(LineReader lines) {
+  constexpr size_t kRowsAsked = 16;
+  const Rows first = FindTextRows(lines, kRowsAsked, Rows::kWordAndNumbers);
+  if (first.rows.empty()) return 0;
+  const auto counts = first.rows | std::views::transform(&Row::values) |
+                      std::views::transform(NumbersAtEnd) | std::ranges::to<std::vector>();
+  const size_t usual =
+      std::ranges::max(counts, {}, [&](size_t count) { return std::ranges::count(counts, count); });
+  // Without any, the error should name the first field that is not a number.
+  return usual > 0 ? usual : SplitFields(first.rows.front().values).size() - 1;
+}
+
+// Leaves in `bytes` what is not a whole row. Some programs end each row with `line_end`.
+Rows FindBinaryRows(std::string_view& bytes, size_t limit, size_t columns,
+                    std::string_view line_end) {
   Rows found;
   while (true) {
-    // Some programs end each row with a line break.
-    bytes = {std::ranges::find_if_not(bytes, IsLineEnd), bytes.end()};
+    bytes.remove_prefix(std::min(bytes.size(), bytes.find_first_not_of(line_end)));
     const size_t space = bytes.find(' ');
     if (found.rows.size() == limit || space == std::string_view::npos ||
         (bytes.size() - space - 1) / sizeof(float) < columns) {
@@ -71,46 +93,49 @@ Rows FindBinaryRows(std::string_view& bytes, size_t limit, size_t columns) {
   }
 }
 
-absl::Status WrongLength(const Row& row, size_t columns, const std::string& path) {
-  return Invalid("{}, line {}: expected a word and {} numbers, found '{:.60}' and {}", path,
-                 row.line, columns, row.word, SplitFields(row.values).size());
-}
-
-absl::Status ParseValues(const Row& row, std::span<float> values, const std::string& path) {
-  const char* next = row.values.begin();
-  const char* const end = row.values.end();
-  for (float& value : values) {
-    const char* const start = std::find_if_not(next, end, kIsBlank);
-    const auto [stop, error] = std::from_chars(start, end, value);
-    next = stop;
-    if (error == std::errc() && (stop == end || kIsBlank(*stop))) continue;
-
-    std::string_view rest(start, end);
-    const std::string_view field = TakeField(rest);
-    if (field.empty()) return WrongLength(row, values.size(), path);
-    // A program that works in doubles may write a number too small for a float.
-    if (std::abs(ParseNumber<double>(field).value_or(1)) >= 1) {
-      return Invalid("{}, line {}: '{:.60}' is not a number", path, row.line, field);
-    }
-    value = 0;
+absl::Status ReadRow(const Rows& rows, Row& row, std::span<float> values, const std::string& path) {
+  if (rows.kind == Rows::kWordAndNumbers) {
+    W2V_RETURN_IF_ERROR(ParseWordAndNumbers(row, values, path));
+  } else if (rows.kind == Rows::kNumbers) {
+    W2V_RETURN_IF_ERROR(ParseNumbers(row, values, path));
+  } else if (rows.decode != nullptr) {
+    rows.decode(row.values.begin(), rows.step, values);
+  } else {
+    std::memcpy(values.data(), row.values.data(), values.size_bytes());
   }
-  return std::all_of(next, end, kIsBlank) ? absl::OkStatus()
-                                          : WrongLength(row, values.size(), path);
+  if (AllFinite(values)) return absl::OkStatus();
+  return Invalid("{}: the vector of '{:.60}' holds NaN or an infinity", path, row.word);
 }
 
 }  // namespace
 
+bool HasHeader(std::string_view bytes) {
+  return ParseHeader(LineReader(bytes).Next().value_or("")).has_value();
+}
+
+bool StartsWithNumberCell(std::string_view bytes) {
+  const std::string_view line = LineReader(bytes).Next().value_or("");
+  return ParseNumber<double>(line.substr(0, line.find('\t'))).has_value();
+}
+
 absl::StatusOr<Rows> FindRows(std::string_view bytes, size_t limit, const std::string& path) {
-  LineReader lines(bytes);
-  const std::optional<Shape> shape = ParseHeader(lines.Next().value_or(""));
-  if (!shape) return FindTextRows(LineReader(bytes), limit, true);
+  LineReader lines = RowLines(bytes);
+  const LineReader from_start = lines;
+  const std::string_view header = lines.Next().value_or("");
+  const std::optional<Shape> shape = ParseHeader(header);
+  if (!shape) {
+    Rows found = FindTextRows(from_start, limit, Rows::kWordAndNumbers);
+    found.columns = GuessColumns(from_start);
+    return found;
+  }
 
   const bool limited = limit < shape->rows;
   if (!limited) limit = SIZE_MAX;
   const bool text = StartsAsText(lines, shape->columns);
+  const bool has_crs = std::string_view(header.end(), bytes.end()).starts_with('\r');
   std::string_view left_over = text ? "" : lines.rest();
-  Rows found =
-      text ? FindTextRows(lines, limit, true) : FindBinaryRows(left_over, limit, shape->columns);
+  Rows found = text ? FindTextRows(lines, limit, Rows::kWordAndNumbers)
+                    : FindBinaryRows(left_over, limit, shape->columns, has_crs ? "\r\n" : "\n");
   found.columns = shape->columns;
   if (found.rows.size() == limit || (found.rows.size() == shape->rows && left_over.empty())) {
     return found;
@@ -120,35 +145,33 @@ absl::StatusOr<Rows> FindRows(std::string_view bytes, size_t limit, const std::s
                  left_over.empty() ? "" : " and part of another");
 }
 
-Rows FindBareRows(std::string_view bytes, size_t limit) {
-  return FindTextRows(LineReader(bytes), limit, false);
+Rows FindBareRows(std::string_view bytes) {
+  Rows found = FindTextRows(LineReader(bytes), SIZE_MAX, Rows::kNumbers);
+  if (!found.rows.empty()) found.columns = SplitFields(found.rows.front().values).size();
+  return found;
 }
 
-absl::StatusOr<Matrix> ReadValues(const Rows& rows, const std::string& path) {
+absl::StatusOr<Embeddings> ReadRows(Rows rows, const std::string& path) {
   if (rows.rows.empty() || rows.columns == 0) return Invalid("{} holds no vectors", path);
-  for (const Row& row : rows.rows) {
-    if ((row.values.size() + 1) / 2 < rows.columns) return WrongLength(row, rows.columns, path);
+  const auto too_short = [&](const Row& row) { return (row.values.size() + 1) / 2 < rows.columns; };
+  if (const auto row = std::ranges::find_if(rows.rows, too_short); row != rows.rows.end()) {
+    // A fault in the first row says more.
+    std::vector<float> first(row == rows.rows.begin() ? 0 : rows.columns);
+    if (!first.empty()) W2V_RETURN_IF_ERROR(ReadRow(rows, rows.rows.front(), first, path));
+    return WrongLength(rows.kind == Rows::kWordAndNumbers ? WithFirstFieldAsWord(*row) : *row,
+                       rows.columns, path);
   }
   W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(rows.rows.size(), rows.columns));
   // Each block fills about a huge page, so that two threads seldom fault on the same one.
   const Chunking blocks{rows.rows.size(), DivideUp(size_t{1} << 19, vectors.stride())};
   const auto read_block = [&](size_t block) -> absl::StatusOr<bool> {
-    for (size_t index = blocks[block].begin; index < blocks[block].end; ++index) {
-      const Row& row = rows.rows[index];
-      if (rows.text) {
-        W2V_RETURN_IF_ERROR(ParseValues(row, vectors[index], path));
-      } else {
-        std::memcpy(vectors[index].data(), row.values.data(), row.values.size());
-      }
-      if (!AllFinite(vectors[index])) {
-        return Invalid("{}: the vector of '{:.60}' holds NaN or an infinity", path, row.word);
-      }
-    }
+    for (size_t index = blocks[block].begin; index < blocks[block].end; ++index)
+      W2V_RETURN_IF_ERROR(ReadRow(rows, rows.rows[index], vectors[index], path));
     return true;
   };
   W2V_RETURN_IF_ERROR(MapInOrder(blocks.chunks(), read_block,
                                  [](size_t /*block*/, bool /*read*/) { return absl::OkStatus(); }));
-  return vectors;
+  return Embeddings{ReadWords(rows.rows), std::move(vectors)};
 }
 
 Vocabulary ReadWords(std::span<const Row> rows) {

@@ -1,16 +1,18 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <ranges>
 #include <string>
 #include <utility>
 
 #include <absl/strings/ascii.h>
-#include <absl/strings/strip.h>
 
 #include "base/compress.h"
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "formats/array_files.h"
+#include "formats/word_list.h"
 #include "w2v/formats.h"
 
 namespace w2v {
@@ -33,25 +35,40 @@ char* PutBinary(std::span<const float> values, char* out) {
 
 struct Layout {
   const char* extension;
-  const char* word_list;     // Its extension, or null if the words are in the same file.
-  const char* not_in_words;  // Bytes that would end a word.
-  bool rows_start_with_words;
-  char* (*put)(std::span<const float> values, char* out);  // Starts with a separator.
-  const char* row_end;
+  std::string_view not_in_words;  // Bytes that would end a word.
+  bool rows_start_with_words = false;
+  char* (*put)(std::span<const float> values, char* out) = nullptr;  // Starts with a separator.
+  const char* row_end = "";
 };
 
 // In the order of VectorFormat.
-constexpr std::array<Layout, 7> kLayouts = {{
-    {".vec", nullptr, " \t\r\n", true, PutText<' '>, "\n"},
-    {".bin", nullptr, " \r\n", true, PutBinary, "\n"},
-    {".glove", nullptr, " \t\r\n", true, PutText<' '>, "\n"},
-    {".npy", ".words.txt", "\r\n", false, PutBinary, ""},
-    {".safetensors", nullptr, "\r\n", false, PutBinary, ""},
-    {".tsv", ".words.tsv", "\t\r\n", false, PutText<'\t'>, "\n"},
-    {".bin", nullptr, nullptr, false, nullptr, nullptr},
+constexpr std::array<Layout, 8> kLayouts = {{
+    {".vec", " \t\r\n", true, PutText<' '>, "\n"},
+    {".bin", " \r\n", true, PutBinary, "\n"},
+    {".glove", " \t\r\n", true, PutText<' '>, "\n"},
+    {".npy", "\r\n", false, PutBinary},
+    {".safetensors", "\n", false, PutBinary},
+    {".tsv", "\t\r\n", false, PutText<'\t'>, "\n"},
+    {".bin", {"\0", 1}},
+    {".model", ""},
 }};
 
 const Layout& LayoutOf(VectorFormat format) { return kLayouts[std::to_underlying(format)]; }
+
+// Whether the format gives the word back as it is. `opens_file` if the word would be first in one.
+bool Holds(VectorFormat format, std::string_view word, bool opens_file, size_t columns) {
+  for (const char byte : LayoutOf(format).not_in_words) {
+    if (word.contains(byte)) return false;
+  }
+  if (format == VectorFormat::kSafetensors || format == VectorFormat::kFastText ||
+      format == VectorFormat::kCheckpoint)
+    return true;
+  if (word.find_first_not_of(" \t") == std::string_view::npos) return false;
+  if (!opens_file || format == VectorFormat::kText || format == VectorFormat::kBinary) return true;
+  // Readers drop a byte-order mark, and take two whole numbers for a header.
+  return !word.starts_with(kByteOrderMark) &&
+         (format != VectorFormat::kGlove || columns > 1 || !ParseNumber<size_t>(word));
+}
 
 absl::StatusOr<std::string> FormatRows(const Embeddings& embeddings, Chunking::Range range,
                                        const Layout& layout) {
@@ -61,13 +78,6 @@ absl::StatusOr<std::string> FormatRows(const Embeddings& embeddings, Chunking::R
     const std::string& word = embeddings.vocabulary.word(static_cast<WordId>(row));
     if (!AllFinite(embeddings.vectors[row]))
       return Invalid("the vector of '{}' is not finite", word);
-    if (word.find_first_of(layout.not_in_words) != std::string::npos ||
-        word.find_first_not_of(" \t") == std::string::npos) {
-      return Invalid(
-          "the word '{:.60}' has white space that a {} file cannot hold; .npy and "
-          ".safetensors allow spaces inside words",
-          word, layout.extension);
-    }
     if (layout.rows_start_with_words) rows += word;
     rows.append(values.data() + (layout.rows_start_with_words ? 0 : 1),
                 layout.put(embeddings.vectors[row], values.data()));
@@ -103,6 +113,7 @@ std::string Header(const Matrix& vectors, VectorFormat format, const std::string
 
 VectorFormat FormatOfName(const std::string& path, bool subwords) {
   const std::string name = absl::AsciiStrToLower(WithoutCompression(path));
+  if (name.ends_with(".ckpt")) return VectorFormat::kCheckpoint;
   const auto* found = std::ranges::find_if(
       kLayouts, [&](const Layout& layout) { return name.ends_with(layout.extension); });
   if (subwords && !name.ends_with(".txt") && (found == kLayouts.end() || name.ends_with(".bin")))
@@ -112,34 +123,37 @@ VectorFormat FormatOfName(const std::string& path, bool subwords) {
 
 const char* ExtensionOf(VectorFormat format) { return LayoutOf(format).extension; }
 
-std::string WordListOf(const std::string& path, VectorFormat format) {
-  const Layout& layout = LayoutOf(format);
-  if (layout.word_list == nullptr) return "";
-  const std::string name = WithoutCompression(path);
-  return std::string(absl::StripSuffix(name, layout.extension)) + layout.word_list;
+absl::Status CheckWords(const Vocabulary& vocabulary, size_t columns, VectorFormat format) {
+  for (const auto [row, entry] : std::views::enumerate(vocabulary.entries())) {
+    if (Holds(format, entry.word, row == 0, columns)) continue;
+    const bool has_line_feeds = std::ranges::any_of(
+        vocabulary.entries(), [](const WordCount& any) { return any.word.contains('\n'); });
+    return Invalid("the word '{:.60}' {} that a {} file cannot hold; a {} file can", entry.word,
+                   Holds(format, entry.word, false, columns) ? "comes first, and has a start"
+                                                             : "has white space",
+                   ExtensionOf(format), has_line_feeds ? ".model" : ".safetensors or .model");
+  }
+  return absl::OkStatus();
 }
 
 absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, OutputFile& file,
                          int threads) {
-  if (format == VectorFormat::kFastText) {
+  if (format == VectorFormat::kFastText || format == VectorFormat::kCheckpoint) {
     W2V_ASSIGN_OR_RETURN(const Checkpoint model, Checkpoint::FromVectors(embeddings));
-    return SaveFastText(model, file);
+    return format == VectorFormat::kFastText ? SaveFastText(model, file) : model.Save(file);
   }
-  std::string words;
-  if (!LayoutOf(format).rows_start_with_words) {
-    for (const WordCount& entry : embeddings.vocabulary.entries()) (words += entry.word) += '\n';
-  }
-  std::optional<OutputFile> word_file;
-  if (const std::string path = WordListOf(file.path(), format); !path.empty()) {
-    if (file.is_stream()) return Invalid("this format is two files, so it cannot be streamed");
-    W2V_ASSIGN_OR_RETURN(word_file, OutputFile::Open(path));
-  }
-  return WriteCompressed(file, Payload::kNumbers, [&](const OutputFile::Sink& sink) {
-    W2V_RETURN_IF_ERROR(sink(Header(embeddings.vectors, format, words)));
-    W2V_RETURN_IF_ERROR(WithThreads(threads, [&] { return WriteRows(embeddings, format, sink); }));
-    // Only now, so that a failure leaves an older pair of files matching.
-    return word_file ? word_file->Write(words) : sink(words);
-  });
+  W2V_RETURN_IF_ERROR(CheckWords(embeddings.vocabulary, embeddings.vectors.columns(), format));
+  const std::string words =
+      LayoutOf(format).rows_start_with_words ? "" : SpellWordList(embeddings.vocabulary);
+  const bool has_list = !WordListOf(file.path(), format).empty();
+  const Producer matrix =
+      Compressed(file.path(), Payload::kNumbers, [&](const OutputFile::Sink& sink) {
+        W2V_RETURN_IF_ERROR(sink(Header(embeddings.vectors, format, words)));
+        W2V_RETURN_IF_ERROR(
+            WithThreads(threads, [&] { return WriteRows(embeddings, format, sink); }));
+        return has_list ? absl::OkStatus() : sink(words);
+      });
+  return has_list ? WriteWithWordList(file, format, matrix, words) : file.Write(matrix);
 }
 
 }  // namespace w2v

@@ -17,13 +17,19 @@ namespace fs = std::filesystem;
 // made, or moved, is therefore never removed.
 constexpr const char* kTemporaryNote = "temporary";
 
+absl::Status WithMore(const absl::Status& cause, const std::string& more) {
+  absl::Status status(cause.code(), MessageOf(cause) + more);
+  if (const auto number = cause.GetPayload(kErrnoPayload))
+    status.SetPayload(kErrnoPayload, *number);
+  return status;
+}
+
 }  // namespace
 
 absl::Status CheckpointKeeper::UseNamed(const std::string& path) {
   W2V_ASSIGN_OR_RETURN(OutputFile file, Checkpoint::OpenToSave(path));
   if (file.is_stream()) return Invalid("-checkpoint must be a regular file, and {} is not", path);
-  file_ = std::move(file);
-  ExplainNewName(path);
+  Use(std::move(file), path);
   return absl::OkStatus();
 }
 
@@ -31,8 +37,7 @@ void CheckpointKeeper::UseTemporary(const std::string& path) {
   temporary_ = true;
   absl::StatusOr<OutputFile> file = OutputFile::OpenFresh(path);
   if (!file.ok()) return UseScratchFolder(path);
-  file_ = *std::move(file);
-  ExplainNewName(path);
+  Use(*std::move(file), path);
 }
 
 bool CheckpointKeeper::UseResumed(const std::string& path, Checkpoint stopped) {
@@ -54,53 +59,68 @@ void CheckpointKeeper::UseScratchFolder(const std::string& path) {
   if (file.ok()) file_ = *std::move(file);
 }
 
-void CheckpointKeeper::ExplainNewName(const std::string& wanted) {
-  if (file_->path() == wanted) return;
-  console_.Warn(Format(
-      "{} is there already, so this run's checkpoint is {}. If that is an interrupted run, it goes "
-      "on with: w2v-fast -resume {}",
-      wanted, file_->path(), ShellQuoted(wanted)));
+void CheckpointKeeper::Use(OutputFile file, const std::string& wanted) {
+  if (file.path() != wanted) {
+    front_.console().Warn(
+        Format("{} is there already, so this run's checkpoint is {}. If that is an interrupted "
+               "run, it goes "
+               "on with: {}",
+               wanted, file.path(), front_.HowToResume(wanted, {})));
+  }
+  file_ = std::move(file);
 }
 
 absl::Status CheckpointKeeper::Save(Checkpoint state) {
+  if (!file_) return absl::OkStatus();
+  OutputFile& file = *file_;
   std::erase_if(state.notes(), [](const auto& note) { return note.first == kTemporaryNote; });
-  if (temporary_) state.notes().emplace_back(kTemporaryNote, fs::absolute(file_->path()));
-  W2V_RETURN_IF_ERROR(state.Save(*file_));
-  if (temporary_ && last_saved_ != file_->path()) unlink(last_saved_.c_str());
-  last_saved_ = file_->path();
+  if (temporary_) state.notes().emplace_back(kTemporaryNote, fs::absolute(file.path()));
+  const absl::Status saved = state.Save(file);
+  holds_latest_ = saved.ok();
+  if (!saved.ok()) return saved;
+  if (temporary_ && last_saved_ != file.path()) unlink(last_saved_.c_str());
+  last_saved_ = file.path();
   return absl::OkStatus();
+}
+
+absl::Status CheckpointKeeper::SaveAnywhere(const Checkpoint& state) {
+  const absl::Status saved = Save(state);
+  if (!saved.ok() && file_) {
+    UseScratchFolder(file_->path());
+    Save(state).IgnoreError();
+  }
+  return saved;
 }
 
 void CheckpointKeeper::SavePeriodic(const Checkpoint& state) {
   const absl::Status saved = Save(state);
-  if (!saved.ok()) console_.Warn(Format("no checkpoint: {}; training goes on", MessageOf(saved)));
+  if (!saved.ok())
+    front_.console().Warn(Format("no checkpoint: {}; training goes on", MessageOf(saved)));
 }
 
 absl::Status CheckpointKeeper::Rescue(const Checkpoint& state, const absl::Status& cause,
-                                      const std::string& more_flags) {
+                                      Missing missing) {
   if (!active()) return cause;
-  absl::Status saved = Save(state);
-  if (!saved.ok()) {
-    UseScratchFolder(file_->path());
-    if (Save(state).ok()) saved = absl::OkStatus();
-  }
-  std::string message = MessageOf(cause);
-  if (!saved.ok()) message += Format(". The run could not be saved: {}", MessageOf(saved));
+  const absl::Status saved = SaveAnywhere(state);
+  std::string more =
+      holds_latest_ ? "" : Format(". The run could not be saved: {}", MessageOf(saved));
   if (!last_saved_.empty()) {
-    message += Format(". {} with: w2v-fast -resume {}{}",
-                      saved.ok() ? "The run is saved; finish it" : "Go on from its last checkpoint",
-                      ShellQuoted(last_saved_), more_flags);
+    more += Format(". {} with: {}",
+                   holds_latest_ ? "The run is saved; finish it" : "Go on from its last checkpoint",
+                   front_.HowToResume(last_saved_, missing));
   }
-  absl::Status status(cause.code(), message);
-  if (const auto number = cause.GetPayload(kErrnoPayload))
-    status.SetPayload(kErrnoPayload, *number);
-  return status;
+  return WithMore(cause, more);
 }
 
 absl::Status CheckpointKeeper::Finish(const Checkpoint& state) {
-  if (!temporary_) return active() ? Save(state) : absl::OkStatus();
-  unlink(last_saved_.c_str());
-  return absl::OkStatus();
+  if (temporary_) {
+    unlink(last_saved_.c_str());
+    return absl::OkStatus();
+  }
+  const absl::Status saved = SaveAnywhere(state);
+  return saved.ok() || !holds_latest_
+             ? saved
+             : WithMore(saved, Format(". The model is saved as {} instead", last_saved_));
 }
 
 }  // namespace w2v

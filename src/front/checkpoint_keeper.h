@@ -5,7 +5,7 @@
 
 #include <absl/status/status.h>
 
-#include "front/console.h"
+#include "front/front.h"
 #include "w2v/checkpoint.h"
 #include "w2v/output_file.h"
 
@@ -14,8 +14,9 @@ namespace w2v {
 // Decides where a run's checkpoints go, and tells the user how to get the run back.
 class CheckpointKeeper {
  public:
-  CheckpointKeeper(Console& console, std::string temp_dir)
-      : console_(console), temp_dir_(std::move(temp_dir)) {}
+  // Both arguments must outlive it.
+  CheckpointKeeper(Front& front, const std::string& temp_dir)
+      : front_(front), temp_dir_(temp_dir) {}
 
   // Call at most one of these three. With none, nothing is saved.
   // The user's own file, which is kept.
@@ -26,24 +27,29 @@ class CheckpointKeeper {
   bool UseResumed(const std::string& path, Checkpoint stopped);
 
   bool active() const { return file_.has_value(); }
+  // Whether the last attempt to save succeeded.
+  bool holds_latest() const { return holds_latest_; }
 
   // A failure is only a warning.
   void SavePeriodic(const Checkpoint& state);
-  // Saves the run if it can be saved anywhere, and adds to `cause` how to go on, with `more_flags`.
-  absl::Status Rescue(const Checkpoint& state, const absl::Status& cause,
-                      const std::string& more_flags);
-  // Once the results are stored.
+  // Saves the run if it can be saved anywhere, and adds to `cause` how to go on.
+  absl::Status Rescue(const Checkpoint& state, const absl::Status& cause, Missing missing);
+  // Once the results are stored. If the user's file cannot be written, the error says where the
+  // model went instead.
   absl::Status Finish(const Checkpoint& state);
 
  private:
   absl::Status Save(Checkpoint state);
+  // To the scratch folder if need be. It returns the first error, even if that works.
+  absl::Status SaveAnywhere(const Checkpoint& state);
   void UseScratchFolder(const std::string& path);
-  void ExplainNewName(const std::string& wanted);
+  void Use(OutputFile file, const std::string& wanted);
 
-  Console& console_;
-  std::string temp_dir_;
+  Front& front_;
+  const std::string& temp_dir_;
   std::optional<OutputFile> file_;
   bool temporary_ = false;
+  bool holds_latest_ = false;
   std::string last_saved_;  // Empty if there is no checkpoint yet.
 };
 

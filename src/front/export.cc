@@ -3,14 +3,16 @@
 #include <array>
 #include <utility>
 
+#include "base/file_pair.h"
 #include "base/status.h"
+#include "formats/word_list.h"
 
 namespace w2v {
 namespace {
 
 // In the order of the enumerations.
-constexpr std::array kFormats = {"text",        "binary", "glove",   "npy",
-                                 "safetensors", "tsv",    "fasttext"};
+constexpr std::array kFormats = {"text",        "binary", "glove",    "npy",
+                                 "safetensors", "tsv",    "fasttext", "checkpoint"};
 constexpr std::array kWhichVectors = {"input", "output", "sum"};
 
 }  // namespace
@@ -32,9 +34,19 @@ VectorFormat Export::FormatFor(const std::string& path) const {
 absl::Status Export::Check(const OutputFile& file) const {
   const VectorFormat chosen = FormatFor(file.path());
   const std::string word_list = WordListOf(file.path(), chosen);
-  if (word_list.empty()) return absl::OkStatus();
+  if (word_list.empty()) return CheckNotAWordList(file.path());
   if (!file.is_stream()) return OutputFile::Open(word_list).status();
   return Invalid("-format {} is two files, so it cannot go to {}", Name(chosen), file.path());
+}
+
+absl::Status Export::CheckWords(const OutputFile& file, const Vocabulary& words, size_t columns,
+                                bool named) const {
+  const VectorFormat chosen = FormatFor(file.path());
+  W2V_RETURN_IF_ERROR(w2v::CheckWords(words, columns, chosen));
+  const std::string list = WordListOf(file.path(), chosen);
+  if (list.empty() || !named || FilePair::Holds(list, SpellWordList(words)))
+    return absl::OkStatus();
+  return CheckListMayChange(file.path(), chosen);
 }
 
 absl::Status Export::Save(const Embeddings& embeddings, const std::optional<Checkpoint>& model,
@@ -42,6 +54,7 @@ absl::Status Export::Save(const Embeddings& embeddings, const std::optional<Chec
   const VectorFormat chosen = FormatFor(file.path());
   if (chosen == VectorFormat::kFastText && model && which == WhichVectors::kInput)
     return SaveFastText(*model, file);
+  if (chosen == VectorFormat::kCheckpoint && model) return model->Save(file);
   return SaveVectors(embeddings, chosen, file, threads);
 }
 

@@ -22,6 +22,10 @@ struct Export {
   VectorFormat FormatFor(const std::string& path) const;
   // Whether the format can go to the file.
   absl::Status Check(const OutputFile& file) const;
+  // Whether these words can. An output that the user has not `named` takes a free name for its
+  // list.
+  absl::Status CheckWords(const OutputFile& file, const Vocabulary& words, size_t columns,
+                          bool named) const;
   absl::Status Save(const Embeddings& embeddings, const std::optional<Checkpoint>& model,
                     OutputFile& file, int threads) const;
 };

@@ -1,10 +1,11 @@
 #include "front/paths.h"
 
 #include <algorithm>
-#include <array>
 #include <filesystem>
 
 #include "base/status.h"
+#include "base/unpack.h"
+#include "formats/word_list.h"
 
 namespace w2v {
 namespace {
@@ -66,6 +67,7 @@ absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<cons
           "{} would be inside the folder {}, where it would be read as text; choose another {}",
           output.path, input.path, output.name);
     }
+    if (!output.is_word_list) W2V_RETURN_IF_ERROR(CheckNotAWordList(output.path));
   }
   return absl::OkStatus();
 }
@@ -73,10 +75,8 @@ absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<cons
 std::string NameOfCorpus(const std::string& path) {
   if (path == "-" || path.starts_with("/dev/fd/")) return "stdin";
   std::error_code error;
-  fs::path name = (fs::is_directory(path, error) ? Resolved(path) : fs::path(path)).filename();
-  constexpr std::array kPackings = {".gz", ".bz2", ".xz", ".zst", ".lz4", ".tar", ".tgz", ".zip"};
-  while (std::ranges::contains(kPackings, name.extension())) name = name.stem();
-  return name;
+  return WithoutPacking(
+      (fs::is_directory(path, error) ? Resolved(path) : fs::path(path)).filename());
 }
 
 }  // namespace w2v

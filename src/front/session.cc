@@ -5,9 +5,12 @@
 #include <absl/cleanup/cleanup.h>
 
 #include "base/documents.h"
+#include "base/interrupt.h"
 #include "base/status.h"
+#include "corpus/source.h"
 #include "front/paths.h"
 #include "front/summary.h"
+#include "model/state.h"
 #include "options/stored.h"
 #include "w2v/cluster.h"
 
@@ -19,56 +22,26 @@ constexpr const char* kDefaultNameNote = "default-name";
 
 }  // namespace
 
-OptionTable Session::OutputFlags() {
-  OptionTable table = export_.flags();
-  table.insert(table.begin(),
-               {"output", &output_, "vector file, or -; by default named after the corpus"});
-  table.insert(
-      table.end(),
-      {{"classes", &classes_, "above 0, write each word's class of so many, not its vector"},
-       {"checkpoint-every", &checkpoint_every_,
-        "seconds between checkpoints; 0 saves only when stopped"},
-       {"log-dir", &log_dir_, "folder for TensorBoard: loss, rate, speed, and the vectors"},
-       {"debug", &debug_, "0 prints only warnings, 1 also a summary, 2 also progress"}});
-  return table;
-}
-
-OptionTable Session::flags() {
-  OptionTable table = TrainingOptions(options_);
-  OptionTable own = OutputFlags();
-  own.insert(
-      own.end(),
-      {{"checkpoint", &checkpoint_,
-        "keep the run's state here; by default beside the output, until it is done"},
-       {"resume", &resume_, "finish the run in this checkpoint"},
-       {"init", &init_,
-        "start from this checkpoint or vector file, and add the corpus's new words"},
-       {"save-phrases", &save_phrases_, "write the table of the phrases that -phrases finds here"},
-       {"save-vocab", &save_vocab_, "write words and counts here; with no -output, stop there"}});
-  table.insert(table.begin() + 1, own.begin(), own.end());
-  return table;
-}
-
 absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
   W2V_RETURN_IF_ERROR(Configure(given));
-  keeper_.emplace(console_, options_.temp_dir);
   if (leads()) {
     W2V_RETURN_IF_ERROR(OpenOutputs());
   } else {
-    debug_ = 0;
+    request_.debug = 0;
     options_.validate.clear();
   }
   const absl::Cleanup nothing_at_stake = [&] { front_.SetAtStake(false); };
-  if (!resume_.empty() && earlier_->finished()) {
+  if (resumes() && earlier_ && earlier_->finished()) {
     W2V_RETURN_IF_ERROR(SaveResults(*earlier_));
     return earlier_;
   }
 
   W2V_ASSIGN_OR_RETURN(const Corpus corpus, ReadCorpus());
-  if (phrase_file_ && corpus.phrases()) W2V_RETURN_IF_ERROR(corpus.phrases()->Save(*phrase_file_));
+  if (phrase_file_) W2V_RETURN_IF_ERROR(corpus.phrases().value_or(Phrases({})).Save(*phrase_file_));
   if (vocabulary_file_) {
-    W2V_RETURN_IF_ERROR(SaveVocabulary(corpus.vocabulary(), *vocabulary_file_));
-    if (debug_ > 0) console_.Say(Format("Wrote the vocabulary to {}", save_vocab_));
+    W2V_RETURN_IF_ERROR(
+        SaveVocabulary(corpus.vocabulary(), *vocabulary_file_, corpus.line_breaks()));
+    if (request_.debug > 0) console_.Say(Format("Wrote the vocabulary to {}", request_.save_vocab));
   }
   if (only_counts()) return std::nullopt;
 
@@ -81,10 +54,11 @@ absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
 
 absl::Status Session::Configure(const Settings& given) {
   W2V_RETURN_IF_ERROR(Apply(given, flags()));
-  if (!resume_.empty()) return ConfigureResumed(given);
+  if (resumes()) return ConfigureResumed(given);
   earlier_ = front_.earlier();
-  if (!init_.empty()) {
-    W2V_ASSIGN_OR_RETURN(earlier_, Checkpoint::LoadAny(init_, static_cast<int>(options_.threads)));
+  if (!request_.init.empty()) {
+    W2V_ASSIGN_OR_RETURN(earlier_,
+                         Checkpoint::LoadAny(request_.init, threads(), options_.temp_dir));
   }
   if (earlier_) {
     options_ = earlier_->OptionsToContinue();
@@ -93,86 +67,94 @@ absl::Status Session::Configure(const Settings& given) {
   if (front_.always_saves() && options_.inputs.empty()) {
     return Invalid("no corpus; name one with -input");
   }
+  if (!request_.save_phrases.empty() &&
+      !JoinsPhrases(options_, earlier_ ? earlier_->ReadingToContinue() : Reading()))
+    return Invalid("-save-phrases needs -phrases");
   return Validate(options_);
 }
 
 absl::Status Session::ConfigureResumed(const Settings& given) {
-  W2V_ASSIGN_OR_RETURN(earlier_, Checkpoint::Load(resume_));
-  options_ = earlier_->OptionsToResume();
-  const OptionTable stored = OutputFlags();
-  for (const auto& [name, value] : earlier_->notes()) {
+  W2V_ASSIGN_OR_RETURN(Checkpoint stopped, Checkpoint::Load(request_.resume, options_.temp_dir));
+  earlier_ = stopped;
+  options_ = stopped.OptionsToResume();
+  const OptionTable stored = request_.OutputFlags();
+  for (const auto& [name, value] : stopped.notes()) {
     if (name == kDefaultNameNote) default_name_ = value;
     if (const Option* flag = FindOption(name, stored)) W2V_RETURN_IF_ERROR(flag->Set(value));
   }
   W2V_RETURN_IF_ERROR(Apply(given, flags()));
-  if (front_.always_saves() && options_.inputs.empty() && !earlier_->finished()) {
-    return Invalid("the corpus of {} came through a pipe; give it again with -input", resume_);
+  if (front_.always_saves() && options_.inputs.empty() && !stopped.finished()) {
+    return Invalid("the corpus of {} came through a pipe; give it again with -input",
+                   request_.resume);
   }
-  return CheckSameRun(earlier_->OptionsToResume(), options_);
+  return CheckSameRun(stopped.OptionsToResume(), options_);
 }
 
 bool Session::only_counts() const {
-  return front_.always_saves() && !save_vocab_.empty() && output_.empty() && checkpoint_.empty() &&
-         resume_.empty();
+  return front_.always_saves() && !request_.save_vocab.empty() && request_.output.empty() &&
+         request_.checkpoint.empty() && request_.resume.empty();
 }
 
 absl::Status Session::CheckPaths(const std::string& output) const {
-  const std::vector<NamedPath> results = {
-      {"-output", output}, {"-save-vocab", save_vocab_}, {"-save-phrases", save_phrases_}};
+  const std::vector<NamedPath> results = {{"-output", output},
+                                          {"-save-vocab", request_.save_vocab},
+                                          {"-save-phrases", request_.save_phrases}};
   std::vector<NamedPath> read = PathsRead(options_);
   std::vector<NamedPath> written = results;
-  written.push_back({"the output's word list", WordListOf(output, export_.FormatFor(output))});
-  written.push_back({"-log-dir", log_dir_});
-  if (checkpoint_.empty() || SameFile(checkpoint_, resume_)) {
-    written.push_back({"-resume", resume_ == "-" ? "" : resume_});
+  written.push_back(
+      {"the output's word list", WordListOf(output, request_.vectors.FormatFor(output)), true});
+  written.push_back({"-log-dir", request_.log_dir});
+  if (request_.checkpoint.empty() || SameFile(request_.checkpoint, request_.resume)) {
+    written.push_back({"-resume", request_.resume == "-" ? "" : request_.resume});
   } else {
-    written.push_back({"-checkpoint", checkpoint_});
-    read.push_back({"-resume", resume_});
+    written.push_back({"-checkpoint", request_.checkpoint});
+    read.push_back({"-resume", request_.resume});
   }
   W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
-  // A checkpoint may be replaced by the next one, but not by less.
-  return CheckPathsDiffer(results, {{{"-init", init_}}});
+  // -checkpoint may replace the -init file, as it holds the whole model. No other output may.
+  return CheckPathsDiffer(results, {{{"-init", request_.init}}});
 }
 
 absl::Status Session::OpenOutputs() {
-  export_.subwords = Recipe(options_).ngrams.has_value();
+  request_.vectors.subwords = Recipe(options_).ngrams.has_value();
   if (default_name_.empty()) {
     default_name_ = options_.inputs.empty() ? "vectors" : NameOfCorpus(options_.inputs.front());
   }
-  const bool unnamed = output_.empty() && front_.always_saves() && !only_counts();
+  const bool unnamed = request_.output.empty() && front_.always_saves() && !only_counts();
+  std::string output = request_.output;
   if (unnamed) {
-    W2V_ASSIGN_OR_RETURN(
-        vector_file_,
-        OutputFile::OpenFresh(default_name_ +
-                              (classes_ > 0 ? ".classes" : ExtensionOf(export_.FormatFor("")))));
+    const char* extension =
+        request_.classes > 0 ? ".classes" : ExtensionOf(request_.vectors.FormatFor(""));
+    W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::OpenFresh(default_name_ + extension));
+    output = file.path();
+    vector_file_ = std::move(file);
   }
-  W2V_RETURN_IF_ERROR(CheckPaths(unnamed ? vector_file_->path() : output_));
+  W2V_RETURN_IF_ERROR(CheckPaths(output));
   if (!options_.validate.empty()) W2V_RETURN_IF_ERROR(ListFiles({&options_.validate, 1}).status());
 
-  if (!save_phrases_.empty() && options_.phrases == 0)
-    return Invalid("-save-phrases needs -phrases");
-  W2V_ASSIGN_OR_RETURN(phrase_file_, OpenIfNamed(save_phrases_));
-  W2V_ASSIGN_OR_RETURN(vocabulary_file_, OpenIfNamed(save_vocab_));
-  if (!output_.empty()) {
-    W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(output_));
+  W2V_ASSIGN_OR_RETURN(phrase_file_, OpenIfNamed(request_.save_phrases));
+  W2V_ASSIGN_OR_RETURN(vocabulary_file_, OpenIfNamed(request_.save_vocab));
+  if (!request_.output.empty()) {
+    W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(request_.output));
   }
-  if (vector_file_) W2V_RETURN_IF_ERROR(export_.Check(*vector_file_));
-  if (!log_dir_.empty()) {
-    W2V_ASSIGN_OR_RETURN(log_, TensorBoardLog::Open(log_dir_));
+  if (vector_file_) W2V_RETURN_IF_ERROR(request_.vectors.Check(*vector_file_));
+  if (!request_.log_dir.empty()) {
+    W2V_ASSIGN_OR_RETURN(log_, TensorBoardLog::Open(request_.log_dir));
   }
   return OpenCheckpoint();
 }
 
 absl::Status Session::OpenCheckpoint() {
-  if (!checkpoint_.empty() && !SameFile(checkpoint_, resume_))
-    return keeper_->UseNamed(checkpoint_);
-  if (!resume_.empty() && keeper_->UseResumed(resume_, *earlier_)) return absl::OkStatus();
+  if (!request_.checkpoint.empty() && !SameFile(request_.checkpoint, request_.resume))
+    return keeper_.UseNamed(request_.checkpoint);
+  if (resumes() && earlier_ && keeper_.UseResumed(request_.resume, *earlier_))
+    return absl::OkStatus();
   if (!vector_file_) return absl::OkStatus();
   const std::string path =
       (vector_file_->is_stream() ? default_name_ : vector_file_->path()) + ".ckpt";
   // Inside a folder that is read, it would change the corpus.
   const bool apart = CheckPathsDiffer({{{"", path}}}, PathsRead(options_)).ok();
-  keeper_->UseTemporary(
+  keeper_.UseTemporary(
       apart ? path : Format("{}/{}", ScratchFolder(options_.temp_dir), NameOfCorpus(path)));
   return absl::OkStatus();
 }
@@ -180,69 +162,76 @@ absl::Status Session::OpenCheckpoint() {
 absl::StatusOr<Corpus> Session::ReadCorpus() {
   Reading reading;
   if (earlier_) {
-    reading = resume_.empty() ? earlier_->ReadingToContinue() : earlier_->ReadingToResume();
+    reading = resumes() ? earlier_->ReadingToResume() : earlier_->ReadingToContinue();
   }
   reading.team = front_.team();
   W2V_ASSIGN_OR_RETURN(Corpus corpus, front_.ReadCorpus(options_, reading));
   if (leads()) WarnOfOddities(corpus.oddities(), console_);
-  if (debug_ > 0) DescribeCorpus(corpus, options_, console_);
+  if (request_.debug > 0) DescribeCorpus(corpus, options_, console_);
   return corpus;
 }
 
 absl::StatusOr<Trainer> Session::MakeTrainer(const Corpus& corpus) {
   if (!earlier_) return Trainer::Start(corpus, options_);
-  const Checkpoint earlier = *std::exchange(earlier_, std::nullopt);
-  if (!resume_.empty()) {
+  const Checkpoint earlier = *earlier_;
+  earlier_.reset();
+  if (resumes()) {
     W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Resume(corpus, options_, earlier));
-    if (debug_ > 0)
-      console_.Say(Format("Start:   {}, at {:.1f}%", resume_, 100 * earlier.fraction()));
+    if (request_.debug > 0)
+      console_.Say(Format("Start:   {}, at {:.1f}%", request_.resume, 100 * earlier.fraction()));
     return trainer;
   }
   W2V_ASSIGN_OR_RETURN(Trainer trainer, Trainer::Continue(corpus, options_, earlier));
-  if (debug_ > 0) {
-    console_.Say(Format("Start:   {} old words{}; the rate{} afresh",
-                        Grouped(earlier.vocabulary().size()), options_.freeze ? ", frozen" : "",
-                        trainer.kept_outputs() ? " starts" : " and the output vectors start"));
-  }
+  if (request_.debug > 0)
+    DescribeStart(earlier, corpus, options_, trainer.kept_outputs(), console_);
   return trainer;
+}
+
+absl::Status Session::CheckOutputFits(const Checkpoint& state) const {
+  if (request_.vectors.which != WhichVectors::kInput && !state.has_output_vectors()) {
+    return Invalid("-vectors must be input: this loss has no output vector for each word");
+  }
+  if (static_cast<size_t>(request_.classes) > state.vocabulary().size()) {
+    return Invalid("-classes is above the number of words, {}", state.vocabulary().size());
+  }
+  if (!vector_file_ || request_.classes > 0) return absl::OkStatus();
+  return request_.vectors.CheckWords(*vector_file_, WordsInOutputOrder(state.contents()),
+                                     options_.size, !request_.output.empty());
 }
 
 absl::Status Session::Train(Trainer& trainer) {
   Checkpoint state = trainer.state();
-  if (export_.which != WhichVectors::kInput && !state.has_output_vectors()) {
-    return Invalid("-vectors must be input: this loss has no output vector for each word");
-  }
-  if (static_cast<size_t>(classes_) > state.vocabulary().size()) {
-    return Invalid("-classes is above the number of words, {}", state.vocabulary().size());
-  }
-  state.notes() = StoredSettings(OutputFlags());
+  W2V_RETURN_IF_ERROR(CheckOutputFits(state));
+  // From here on, a stop comes through Report, and the run is saved.
+  const InterruptScope uninterrupted(nullptr);
+  state.notes() = StoredSettings(request_.OutputFlags());
   if (leads())
     state.notes().emplace_back(kDefaultNameNote, std::filesystem::absolute(default_name_));
   front_.SetAtStake(true);
-  if (debug_ > 0) DescribeModel(options_, console_);
-  if (debug_ > 0 && vector_file_) {
-    console_.Say(Format("Output:  {} ({})", vector_file_->path(),
-                        classes_ > 0 ? "classes" : Name(export_.FormatFor(vector_file_->path()))));
+  if (request_.debug > 0) DescribeModel(options_, state.vocabulary(), console_);
+  if (request_.debug > 0 && vector_file_) {
+    console_.Say(Format(
+        "Output:  {} ({})", vector_file_->path(),
+        request_.classes > 0 ? "classes" : Name(request_.vectors.FormatFor(vector_file_->path()))));
   }
   absl::Status status =
       trainer.Run({.on_progress = [&](const Progress& progress) { return Report(progress); },
-                   .checkpoint_every = keeper_->active() ? checkpoint_every_ : 0,
-                   .on_checkpoint = [&](const Checkpoint& now) { keeper_->SavePeriodic(now); }});
+                   .checkpoint_every = keeper_.active() ? request_.checkpoint_every : 0,
+                   .on_checkpoint = [&](const Checkpoint& now) { keeper_.SavePeriodic(now); }});
   console_.EndBar();
-  if (const Team* team = front_.team(); team != nullptr && debug_ > 0 && status.ok()) {
+  if (const Team* team = front_.team(); team != nullptr && request_.debug > 0 && status.ok()) {
     console_.Say(
         Format("Rank 0 of {} sent {} MB, or {:.1f} bytes for each of its words", team->size(),
                Grouped(team->bytes_sent() >> 20),
                static_cast<double>(team->bytes_sent()) / static_cast<double>(last_.tokens)));
   }
   if (!absl::IsCancelled(status)) return status;
-  const bool piped = front_.always_saves() && state.OptionsToResume().inputs.empty();
-  return keeper_->Rescue(state, status, piped ? " -input CORPUS" : "");
+  return keeper_.Rescue(state, status, {.corpus = state.OptionsToResume().inputs.empty()});
 }
 
 absl::Status Session::Report(const Progress& progress) {
   last_ = progress;
-  if (debug_ > 1) console_.Show(progress, Recipe(options_).epochs);
+  if (request_.debug > 1) console_.Show(progress, Recipe(options_).epochs);
   if (progress.validation_loss) {
     console_.Say(
         Format("Epoch {}: held-out loss {:#.5g}", progress.epoch, *progress.validation_loss));
@@ -256,29 +245,45 @@ absl::Status Session::Report(const Progress& progress) {
 }
 
 absl::Status Session::SaveResults(const Checkpoint& state) {
-  if (!vector_file_ && !log_) return keeper_->Finish(state);
-  const absl::StatusOr<Embeddings> embeddings = state.Vectors(export_.which);
-  absl::Status saved = embeddings.status();
-  if (saved.ok() && vector_file_) saved = WriteOutput(*embeddings, state);
-  if (!saved.ok()) return keeper_->Rescue(state, saved, " -output FILE");
-  if (vector_file_ && (debug_ > 0 || output_.empty())) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    console_.Say(Format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
-                        Grouped(embeddings->vectors.rows()),
-                        classes_ > 0 ? "words' classes" : "vectors", vector_file_->path(),
-                        elapsed.count(), last_.seconds));
-  }
-  W2V_RETURN_IF_ERROR(keeper_->Finish(state));
-  return log_ ? log_->SaveVectors(*embeddings, threads()) : absl::OkStatus();
+  const absl::Status written = vector_file_ ? WriteOutput(state, *vector_file_) : absl::OkStatus();
+  const InterruptScope uninterrupted(nullptr);
+  const absl::Status saved =
+      written.ok() ? keeper_.Finish(state) : keeper_.Rescue(state, written, {.output = true});
+  // A caller that gets the model back must not lose it over a file.
+  const bool fatal = front_.always_saves() || absl::IsCancelled(written) ||
+                     (!written.ok() && keeper_.holds_latest());
+  if (!saved.ok() && fatal) return saved;
+  if (!saved.ok()) console_.Warn(MessageOf(saved));
+  if (const absl::Status logged = log_ ? WriteLog(state, *log_) : absl::OkStatus(); !logged.ok())
+    console_.Warn(Format("the log has no vectors: {}", MessageOf(logged)));
+  return absl::OkStatus();
 }
 
-absl::Status Session::WriteOutput(const Embeddings& embeddings, const Checkpoint& state) {
-  OutputFile& file = *vector_file_;
+absl::Status Session::WriteOutput(const Checkpoint& state, OutputFile& file) try {
+  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(which()));
   if (file.is_stream()) front_.SetAtStake(false);
-  if (classes_ == 0) return export_.Save(embeddings, state, file, threads());
-  const WordSpace space(embeddings.Share(), threads());
-  W2V_ASSIGN_OR_RETURN(const auto classes, Cluster(space, classes_, options_.seed));
-  return SaveClasses(embeddings.vocabulary, classes, file);
+  if (request_.classes == 0) {
+    W2V_RETURN_IF_ERROR(request_.vectors.Save(embeddings, state, file, threads()));
+  } else {
+    const WordSpace space(embeddings.Share(), threads());
+    W2V_ASSIGN_OR_RETURN(const auto classes, Cluster(space, request_.classes, options_.seed));
+    W2V_RETURN_IF_ERROR(SaveClasses(embeddings.vocabulary, classes, file));
+  }
+  if (request_.debug > 0 || request_.output.empty()) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    console_.Say(Format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
+                        Grouped(embeddings.vectors.rows()),
+                        request_.classes > 0 ? "words' classes" : "vectors", file.path(),
+                        elapsed.count(), last_.seconds));
+  }
+  return absl::OkStatus();
+} catch (const Interrupted& stop) {
+  return absl::CancelledError(stop.what());
+}
+
+absl::Status Session::WriteLog(const Checkpoint& state, const TensorBoardLog& log) const {
+  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(which()));
+  return log.SaveVectors(embeddings, threads());
 }
 
 }  // namespace w2v

@@ -1,6 +1,7 @@
 #include "front/summary.h"
 
 #include "base/format.h"
+#include "sampling/subsampler.h"
 #include "w2v/instruction_set.h"
 
 namespace w2v {
@@ -20,12 +21,12 @@ void WarnOfOddities(const Oddities& oddities, Console& console) {
 
 void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progress& last,
                       Console& console) {
-  if (options.max_steps > 0 || last.trained_tokens >= last.tokens / 4 ||
+  if (!options.sample || options.max_steps > 0 || last.trained_tokens >= last.tokens / 4 ||
       last.trained_tokens >= 100 * corpus.vocabulary().size()) {
     return;
   }
-  console.Warn(Format("subsampling left only {} tokens to train on in all epochs; try -sample 0",
-                      Grouped(last.trained_tokens)));
+  console.Warn(Format("-sample {} left only {} tokens to train on in all epochs",
+                      Shortest(*options.sample), Grouped(last.trained_tokens)));
 }
 
 void DescribePhrases(const Phrases& phrases, Console& console) {
@@ -38,12 +39,28 @@ void DescribeCorpus(const Corpus& corpus, const Options& options, Console& conso
                      Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));
 }
 
-void DescribeModel(const Options& options, Console& console) {
+void DescribeStart(const Checkpoint& earlier, const Corpus& corpus, const Options& options,
+                   bool kept_outputs, Console& console) {
+  const size_t old = earlier.vocabulary().size();
+  console.Say(Format("Start:   {} old words{} and {} new; the rate{} afresh", Grouped(old),
+                     options.freeze ? ", frozen," : "", Grouped(corpus.vocabulary().size() - old),
+                     kept_outputs ? " starts" : " and the output vectors start"));
+  const auto describe = [&](uint64_t words, const std::string& reason) {
+    if (words > 0)
+      console.Say(Format("         {} new {} left out: {}", Grouped(words),
+                         words == 1 ? "word is" : "words are", reason));
+  };
+  describe(corpus.left_out().rare,
+           Format("under -min-count {} in the new text", options.min_count));
+  describe(corpus.left_out().past_limit, Format("past -max-vocab {}", options.max_vocab));
+}
+
+void DescribeModel(const Options& options, const Vocabulary& vocabulary, Console& console) {
   const Recipe recipe(options);
   const char* architecture = options.cbow ? "CBOW" : "skip-gram";
   console.Say(Format("Model:   {}, size {}, window {}, sample {}",
                      recipe.loss == Loss::kMultiLabel ? "words by labels" : architecture,
-                     options.size, options.window, Shortest(recipe.sample)));
+                     options.size, options.window, Shortest(SampleFor(options, vocabulary))));
   if (const auto& rule = recipe.ngrams) {
     console.Say(Format("N-grams: {} to {} characters, in {} buckets", rule->shortest, rule->longest,
                        Grouped(rule->buckets)));

@@ -14,6 +14,8 @@ void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progre
                       Console& console);
 void DescribePhrases(const Phrases& phrases, Console& console);
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console);
-void DescribeModel(const Options& options, Console& console);
+void DescribeStart(const Checkpoint& earlier, const Corpus& corpus, const Options& options,
+                   bool kept_outputs, Console& console);
+void DescribeModel(const Options& options, const Vocabulary& vocabulary, Console& console);
 
 }  // namespace w2v

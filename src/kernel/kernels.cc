@@ -41,6 +41,7 @@ HWY_INLINE Vector Decay(Vector x) {
   const Vector f = power - (shifted - shift);
   const Vector high =
       hn::MulAdd(f * f, all(0.009582873F), hn::MulAdd(f, all(0.05590648F), all(0.240241F)));
+  // NOLINTNEXTLINE(modernize-use-std-numbers): the fitted value is near ln 2, but not it.
   return whole * hn::MulAdd(f * f, high, hn::MulAdd(f, all(0.6931242F), all(1)));
 }
 
@@ -160,13 +161,12 @@ void Merge(float* shared, float* own, const float* base, size_t size, MergeRule 
   }
 }
 
-}  // namespace
-
 Kernels TargetKernels() {
   return {HWY_TARGET, Train<false>, Accumulate, TileLoss,  Dots,     ScorePanel, ByteDots,
           Gather,     Scatter,      Mean,       AddToEach, Optimize, Merge};
 }
 
+}  // namespace
 }  // namespace w2v::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 

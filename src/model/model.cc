@@ -5,6 +5,7 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include "base/interrupt.h"
 #include "base/machine.h"
 #include "base/random.h"
 #include "base/status.h"
@@ -50,6 +51,7 @@ absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
   const auto make = [&](size_t rows, Side side) -> absl::StatusOr<Matrix> {
     W2V_ASSIGN_OR_RETURN(Matrix matrix, Matrix::Zeros(rows, layout.floats()));
     tbb::parallel_for(size_t{0}, rows, [&](size_t index) {
+      if (index % 4096 == 0) AllowInterrupt();
       const std::span<float> row = matrix[index];
       Initialize(row.first(layout.size), side, initial,
                  Random(seed, Purpose::kInitialValues, index, stream));

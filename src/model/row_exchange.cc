@@ -35,7 +35,7 @@ RowExchange::RowExchange(Model& model, RowLoads loads, Team& team)
       team_(team),
       parts_(model.layout.Parts()),
       outgoing_(team.size()) {
-  for (const auto [begin, end] : parts_) record_bytes_ += (end - begin) * sizeof(float);
+  record_bytes_ += model.layout.stored_floats() * sizeof(float);
   for (const auto [matrix, marks, base] : std::views::zip(model.matrices(), marks_, bases_)) {
     marks.used = std::vector<std::atomic<bool>>(matrix->rows());
     base = Matrix::Zeros(DivideUp(matrix->rows(), team.size()), matrix->columns()).value();
@@ -115,7 +115,7 @@ std::vector<std::vector<uint64_t>> RowExchange::TakeUsed(std::span<const Chunkin
 void RowExchange::CombineOwnRows() {
   std::vector<std::string_view> rests(incoming_.begin(), incoming_.end());
   const auto next_key = [](std::string_view rest) {
-    return rest.empty() ? UINT64_MAX : KeyAt(rest.data());
+    return rest.empty() ? UINT64_MAX : KeyAt(rest.begin());
   };
   std::vector<const char*> records;  // By key, then by rank.
   std::vector<size_t> starts = {0};

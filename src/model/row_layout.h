@@ -43,6 +43,12 @@ struct RowLayout {
     return parts;
   }
 
+  size_t stored_floats() const {
+    size_t floats = 0;
+    for (const auto [begin, end] : Parts()) floats += end - begin;
+    return floats;
+  }
+
   // Either column may be past the width, and then does not exist.
   size_t BiasColumn(Side side) const { return side == Side::kOutput ? size : size + 1; }
   size_t ConstantColumn(Side side) const { return side == Side::kOutput ? size + 1 : size; }

@@ -4,10 +4,11 @@
 #include <ranges>
 
 #include "base/status.h"
+#include "corpus/guess_phrases.h"
+#include "corpus/source.h"
 #include "options/stored.h"
 
 namespace w2v {
-namespace {
 
 Vocabulary WordsInOutputOrder(const Checkpoint::Contents& state) {
   if (state.output_order.empty()) return state.vocabulary;
@@ -16,8 +17,6 @@ Vocabulary WordsInOutputOrder(const Checkpoint::Contents& state) {
   for (const WordId word : state.output_order) words.push_back(state.vocabulary.entries()[word]);
   return Vocabulary(std::move(words));
 }
-
-}  // namespace
 
 std::shared_ptr<const Embeddings::Subwords> SubwordsOf(const Checkpoint& state) {
   const std::optional<NgramRule> rule = Recipe(state.OptionsToResume()).ngrams;
@@ -113,13 +112,25 @@ Options Checkpoint::OptionsToContinue() const {
     const Option& option = *FindOption(name, table);
     if (option.scope == Scope::kModel) option.Set(text).IgnoreError();
   }
+  options.phrases = 0;  // The reading has the model's own.
   return options;
 }
 
-Reading Checkpoint::ReadingToResume() const { return {.fixed_words = contents_->vocabulary}; }
+Reading Checkpoint::ReadingToResume() const {
+  return {.fixed_words = contents_->vocabulary,
+          .phrases = contents_->phrases,
+          .rules = contents_->rules};
+}
 
 Reading Checkpoint::ReadingToContinue() const {
-  return {.old_words = WordsInOutputOrder(*contents_)};
+  std::optional<Phrases> phrases = contents_->phrases;
+  if (const Options options = OptionsToResume(); !phrases && JoinsPhrases(options, {})) {
+    phrases = GuessPhrases(vocabulary(),
+                           options.read_phrases.empty() ? options.phrases : Phrases::kMaxPasses);
+  }
+  return {.old_words = WordsInOutputOrder(*contents_),
+          .old_phrases = phrases,
+          .rules = {.folds_twins = contents_->rules.folds_twins}};
 }
 
 }  // namespace w2v

@@ -17,10 +17,16 @@ namespace {
 class World : public Team {
  public:
   World() {
-    int provided = 0;
-    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &provided);
+    MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &thread_level_);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank_);
     MPI_Comm_size(MPI_COMM_WORLD, &size_);
+  }
+
+  // Exchanges are made by one thread at a time, but not always the same one.
+  absl::Status CheckThreadLevel() const {
+    if (thread_level_ >= MPI_THREAD_SERIALIZED) return absl::OkStatus();
+    return Invalid(
+        "this MPI library was built without MPI_THREAD_SERIALIZED, which training needs");
   }
 
   size_t rank() const override { return rank_; }
@@ -50,6 +56,7 @@ class World : public Team {
     MPI_Waitall(size_, sends.data(), MPI_STATUSES_IGNORE);
   }
 
+  int thread_level_ = 0;
   int rank_ = 0;
   int size_ = 0;
 };
@@ -58,7 +65,8 @@ int Run(std::span<const std::string_view> words) {
   World world;
   // Only the first rank has anything to print there, such as the help.
   if (world.rank() > 0 && std::freopen("/dev/null", "w", stdout) == nullptr) return EXIT_FAILURE;
-  const absl::Status status = cli::RunCommand(*cli::MakeTrainCommand(&world), words);
+  absl::Status status = world.CheckThreadLevel();
+  if (status.ok()) status = cli::RunCommand(*cli::MakeTrainCommand(&world), words);
   // The ranks stop a run together, and the others must let the first save it.
   if (!status.ok() && !absl::IsCancelled(status)) {
     // Most errors happen on every rank. The first to report one ends the others, so they wait.

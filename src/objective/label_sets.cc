@@ -8,6 +8,7 @@
 #include <oneapi/tbb/enumerable_thread_specific.h>
 #include <oneapi/tbb/parallel_for.h>
 
+#include "base/interrupt.h"
 #include "corpus/contents.h"
 #include "sampling/skips.h"
 
@@ -109,6 +110,7 @@ LabelSets CollectLabels(const Corpus& corpus, const Options& options, size_t pla
     }
     // The first words have most of the places, so ranges of words must be split finely.
     const auto tally = [&](size_t word) {
+      AllowInterrupt();
       const auto own =
           std::span(places).subspan(starts[word] - starts[first], starts[word + 1] - starts[word]);
       sets[word] = tallies.local().Around(static_cast<WordId>(word), own);
@@ -124,6 +126,7 @@ void PruneLabels(const Options& options, size_t labels, LabelSets& sets) {
   const Scorer scorer(recipe.prune, labels, sets);
   const auto top = static_cast<size_t>(options.prune_top);
   tbb::parallel_for(size_t{0}, sets.size(), [&](size_t word) {
+    AllowInterrupt();
     double word_total = 0;
     for (const SeenLabel& seen : sets[word]) word_total += seen.count;
     // Best first, and of equals the more frequent label.

@@ -21,10 +21,11 @@ constexpr auto kWeights = [] {
 }  // namespace
 
 MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2,
-                       const std::vector<bool>* frozen)
+                       const std::vector<bool>* frozen, Absent absent)
     : labels_(labels),
       model_(model),
       frozen_(frozen),
+      absent_(std::move(absent)),
       zeros_per_one_(static_cast<float>(zeros_per_one)),
       penalty_(static_cast<float>(l2 * std::sqrt(static_cast<double>(labels.ones()) /
                                                  static_cast<double>(model.inputs.rows())))),
@@ -32,6 +33,8 @@ MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_pe
       word_steps_(Matrix::Zeros(words_.rows(), words_.columns()).value()),
       label_steps_(Matrix::Zeros(kGroup, words_.columns()).value()) {
   for (size_t i = 0; i < kGroup; ++i) tile_.input_steps[i] = label_steps_[i].data();
+  absent_.words.resize(model.inputs.rows());
+  absent_.labels.resize(model.outputs.rows());
 }
 
 void MultiLabel::StartBiases(const LabelMatrix& labels, Model& model) {
@@ -52,8 +55,9 @@ void MultiLabel::StartBatch(size_t batch, float scale, float rate) {
   group_ = entry_ = 0;
   last_one_.assign(labels_.batches()[batch].members, 0);
   for (size_t member = 0; member < last_one_.size(); ++member) {
-    std::copy_n(model_.inputs[labels_.WordOf(batch, member)].data(), words_.columns(),
-                words_[member].data());
+    const size_t word = labels_.WordOf(batch, member);
+    std::copy_n(model_.inputs[word].data(), words_.columns(), words_[member].data());
+    if (absent_.words[word]) last_one_[member] = kAbsent;
   }
 }
 
@@ -61,6 +65,7 @@ bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   const size_t first = group_ * kGroup;
   if (first >= model_.outputs.rows()) {
     for (size_t member = 0; member < last_one_.size(); ++member) {
+      if (last_one_[member] == kAbsent) continue;
       const size_t word = labels_.WordOf(batch_, member);
       float* const row = model_.inputs[word].data();
       Move(Side::kInput, row, word_steps_[member].data(), penalty_, rate_);
@@ -75,7 +80,11 @@ bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   const size_t count = std::min(kGroup, model_.outputs.rows() - first);
   for (size_t i = 0; i < kGroup; ++i) {
     tile_.inputs[i] = model_.outputs[first + std::min(i, count - 1)].data();
-    present_[i] = i < count ? 1 : 0;
+    present_[i] = i < count && !absent_.labels[first + i] ? 1 : 0;
+  }
+  if (present_ == GroupValues{}) {
+    ++group_;
+    return true;
   }
   const bool few_groups =
       model_.outputs.rows() < kGroup * kGroupsPerMeasurement * kGroupsPerMeasurement;
@@ -87,6 +96,7 @@ bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   AddZeros(random);
   Flush();
   for (size_t i = 0; i < count; ++i) {
+    if (present_[i] == 0) continue;
     Move(Side::kOutput, model_.outputs[first + i].data(), label_steps_[i].data(),
          penalty_ / static_cast<float>(labels_.batches().size()), rate_ * kLabelRateShare);
   }
@@ -105,7 +115,8 @@ void MultiLabel::AddOnes() {
 
 void MultiLabel::AddZeros(Random& random) {
   // A cell's chance of a one is about this times the ones of its word.
-  const float density = static_cast<float>(labels_.ones_of_label()[group_ * kGroup] + 1) /
+  const size_t first_label = group_ * kGroup + (std::ranges::find(present_, 1) - present_.begin());
+  const float density = static_cast<float>(labels_.ones_of_label()[first_label] + 1) /
                         static_cast<float>(labels_.ones());
   for (const auto& [begin, end, mean_ones] : labels_.batches()[batch_].tiers) {
     const float chance = zeros_per_one_ * density * (mean_ones + 1);
@@ -114,7 +125,7 @@ void MultiLabel::AddZeros(Random& random) {
     GroupValues weights{};
     weights.fill(-static_cast<float>(stride));
     for (size_t member = begin + random.Below(stride); member < end; member += stride) {
-      if (last_one_[member] != group_ + 1) Add(member, weights);
+      if (last_one_[member] <= group_) Add(member, weights);
     }
   }
 }

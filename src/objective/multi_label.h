@@ -26,11 +26,18 @@ class MultiLabel {
   // Of the words' rate. A label moves once in each batch, and a word only once in an epoch.
   static constexpr float kLabelRateShare = 0.1F;
 
+  // The words and labels that the text lacks. It says nothing of them, so they are not trained. An
+  // empty list means none.
+  struct Absent {
+    std::vector<bool> words;
+    std::vector<bool> labels;
+  };
+
   // `zeros_per_one` sets n; 0 visits every word. An epoch's loss gains half the squares of all
   // vectors, times `l2`, times the root of a word's mean number of ones: the scale of chance
   // patterns. The words marked in `frozen`, unless it is null, keep their vectors.
   MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2,
-             const std::vector<bool>* frozen = nullptr);
+             const std::vector<bool>* frozen = nullptr, Absent absent = {});
 
   // Starts biases where they give each cell the chance that its word's and label's totals suggest.
   static void StartBiases(const LabelMatrix& labels, Model& model);
@@ -51,6 +58,7 @@ class MultiLabel {
   const LabelMatrix& labels_;
   Model& model_;
   const std::vector<bool>* frozen_;
+  Absent absent_;
   float zeros_per_one_;
   float penalty_;
   Kernels kernels_ = BestKernels();
@@ -60,14 +68,15 @@ class MultiLabel {
   float rate_ = 0;
   size_t group_ = 0;
   size_t entry_ = 0;
-  GroupValues present_{};  // 1 for each label that exists: the last group may be short.
+  GroupValues present_{};  // 1 for each label that exists and is not absent.
   double* measured_ = nullptr;
 
   Matrix words_;  // The batch's vectors, side by side.
   Matrix word_steps_;
   Matrix label_steps_;
-  std::vector<uint32_t>
-      last_one_;  // For each member, the last group in which it had a one, plus 1.
+  // For each member, the last group in which it had a one, plus 1. kAbsent if the text lacks it.
+  static constexpr uint32_t kAbsent = UINT32_MAX;
+  std::vector<uint32_t> last_one_;
   Tile tile_;
 };
 

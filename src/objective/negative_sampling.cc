@@ -112,7 +112,7 @@ inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const 
 inline void NegativeSampling::DrawAhead(size_t needed) {
   constexpr size_t kSpare = 256;
   if (next_ + needed > drawn_.size()) {
-    std::shift_left(drawn_.begin(), drawn_.end(), static_cast<ptrdiff_t>(next_));
+    std::ranges::shift_left(drawn_, static_cast<ptrdiff_t>(next_));
     end_ -= next_;
     next_ = routed_ = 0;
     drawn_.resize(std::max(drawn_.size(), needed + kSpare));

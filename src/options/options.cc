@@ -91,6 +91,12 @@ Option ThreadsOption(int64_t& threads) {
           Scope::kProcess};
 }
 
+Option TempDirOption(std::string& temp_dir) {
+  return Option{"temp-dir", &temp_dir,
+                "folder for scratch data; by default $TMPDIR if on disk, else /var/tmp"}
+      .In(Scope::kProcess);
+}
+
 OptionTable TrainingOptions(Options& options) {
   return {
       {.name = "input",
@@ -110,8 +116,9 @@ OptionTable TrainingOptions(Options& options) {
       {"window", &options.window, "how far away a context word can be", 1, 10000},
       {"num-skips", &options.num_skips,
        "draw this many context words for each centre; 0 draws a radius"},
-      {"sample", &options.sample, "thin out words above this share (0: none); by default 0.001 *",
-       0, 1},
+      {"sample", &options.sample,
+       "thin out words above this share (0: none); by default 0.001, or more if there are few *", 0,
+       1},
       {"minn", &options.minn, "subwords: characters in the shortest n-gram; by default 3", 0, 100},
       {"maxn", &options.maxn,
        "subwords: in the longest; by default 6, but none of these three flags means no subwords", 0,
@@ -172,9 +179,7 @@ OptionTable TrainingOptions(Options& options) {
       {"deterministic", &options.deterministic,
        "1 gives the same vectors for the same seed and -threads, but is slower"},
       ThreadsOption(options.threads),
-      Option{"temp-dir", &options.temp_dir,
-             "folder for scratch data; by default $TMPDIR if on disk, else /var/tmp"}
-          .In(Scope::kProcess),
+      TempDirOption(options.temp_dir),
   };
 }
 
@@ -183,8 +188,9 @@ OptionTable PhraseOptions(Options& options) {
   OptionTable table = {
       *FindOption("input", training),
       {"passes", &options.phrases, "each can join what earlier ones made", 1, Phrases::kMaxPasses}};
-  for (std::string_view name : {"phrase-score", "phrase-threshold", "min-count", "read-phrases",
-                                "encoding", "tokenize", "threads", "temp-dir"}) {
+  for (const std::string_view name :
+       {"phrase-score", "phrase-threshold", "min-count", "read-phrases", "encoding", "tokenize",
+        "threads", "temp-dir"}) {
     table.push_back(*FindOption(name, training));
     if (name.starts_with("phrase-")) table.back().name = name.substr(name.find('-') + 1);
   }

@@ -19,7 +19,6 @@ bool Lasts(const std::string& path) {
 
 Options Pinned(Options options) {
   const Recipe recipe(options);
-  options.sample = recipe.sample;
   options.negative = recipe.negative;
   options.optimizer = recipe.optimizer;
   options.iter = recipe.epochs;
@@ -55,14 +54,15 @@ Settings StoredSettings(const OptionTable& table) {
 
 Settings StoredOptions(Options options) { return StoredSettings(TrainingOptions(options)); }
 
-Settings DefaultsUsed(Options options) {
+Settings DefaultsUsed(Options options, double sample) {
   Options pinned = Pinned(options);
-  Settings settings = StoredOptions(pinned);
+  pinned.sample = sample;
+  OptionTable table = TrainingOptions(pinned);
   const OptionTable given = TrainingOptions(options);
-  std::erase_if(settings, [&](const auto& setting) {
-    return !FindOption(setting.first, given)->Texts().empty();
+  std::erase_if(table, [&](const Option& option) {
+    return !FindOption(option.name, given)->Texts().empty();
   });
-  return settings;
+  return StoredSettings(table);
 }
 
 absl::Status CheckSameRun(Options stored, Options wanted) {

@@ -14,8 +14,8 @@ Settings StoredSettings(const OptionTable& table);
 Settings StoredOptions(Options options);
 
 // The values that the Recipe gives to empty options. Storing them keeps a resumed run the same in a
-// release with other defaults.
-Settings DefaultsUsed(Options options);
+// release with other defaults. `sample` is the one that the run uses.
+Settings DefaultsUsed(Options options, double sample);
 
 // Names the first option that a resumed run cannot change.
 absl::Status CheckSameRun(Options stored, Options wanted);

@@ -13,15 +13,28 @@ namespace w2v {
 namespace {
 
 // What gensim and fastText call our flags, for suggestions only: their meanings differ a little.
-constexpr std::array<std::array<std::string_view, 2>, 9> kForeignNames = {{{"dim", "size"},
-                                                                           {"vector-size", "size"},
-                                                                           {"epochs", "iter"},
-                                                                           {"workers", "threads"},
-                                                                           {"lr", "alpha"},
-                                                                           {"ws", "window"},
-                                                                           {"neg", "negative"},
-                                                                           {"sg", "cbow"},
-                                                                           {"verbose", "debug"}}};
+struct ForeignName {
+  std::string_view name;
+  std::string_view ours;
+  std::string_view advice = {};  // Where the same value would mean something else.
+};
+
+constexpr auto kForeignNames = std::to_array<ForeignName>({
+    {"dim", "size"},
+    {"vector-size", "size"},
+    {"epochs", "iter"},
+    {"workers", "threads"},
+    {"lr", "alpha"},
+    {"ws", "window"},
+    {"neg", "negative"},
+    {"t", "sample"},
+    {"verbose", "debug"},
+    {"max-final-vocab", "max-vocab"},
+    {"max-vocab-size", "max-vocab",
+     "counts are exact here, and -max-vocab limits the words that are kept"},
+    {"sg", "cbow", "skip-gram is -cbow 0, the default, and CBOW is -cbow 1"},
+    {"cbow-mean", "cbow", "CBOW always takes the mean"},
+});
 
 bool Parse(std::string_view text, std::string& value) {
   value = text;
@@ -124,20 +137,28 @@ const Option* FindOption(std::string_view name, const OptionTable& table) {
   return found == table.end() ? nullptr : &*found;
 }
 
-absl::Status UnknownOption(std::string_view name, const OptionTable& table) {
+std::string AdviceForUnknown(std::string_view name, const OptionTable& table) {
   SpellingGuess guess(name);
   for (const Option& option : table) {
     guess.Consider(option.name);
     guess.Consider(option.alias);
   }
   for (const std::string_view always : {"help", "version"}) guess.Consider(always);
-  for (const auto& [foreign, ours] : kForeignNames) {
-    if (FindOption(ours, table) != nullptr) guess.Consider(foreign);
+  for (const ForeignName& foreign : kForeignNames) {
+    if (FindOption(foreign.ours, table) != nullptr) guess.Consider(foreign.name);
   }
   std::string_view meant = guess.best().empty() ? std::string_view() : guess.best().front();
-  for (const auto& [foreign, ours] : kForeignNames) meant = meant == foreign ? ours : meant;
-  if (meant.empty()) return Invalid("unknown flag -{}; -help lists the flags", name);
-  return Invalid("unknown flag -{}; did you mean -{}?", name, meant);
+  if (const auto* foreign = std::ranges::find(kForeignNames, meant, &ForeignName::name);
+      foreign != kForeignNames.end()) {
+    if (!foreign->advice.empty()) return std::string(foreign->advice);
+    meant = foreign->ours;
+  }
+  return meant.empty() ? "" : Format("did you mean -{}?", meant);
+}
+
+absl::Status UnknownOption(std::string_view name, const OptionTable& table) {
+  const std::string advice = AdviceForUnknown(name, table);
+  return Invalid("unknown flag -{}; {}", name, advice.empty() ? "-help lists the flags" : advice);
 }
 
 absl::Status Apply(const Settings& settings, const OptionTable& table) {

@@ -89,7 +89,9 @@ using OptionTable = std::vector<Option>;
 
 // By name or alias. Null if there is none.
 const Option* FindOption(std::string_view name, const OptionTable& table);
-// The error for a name that is not in the table, with the one that may have been meant.
+// What may have been meant by a name that is not in the table. Empty if nothing is like it.
+std::string AdviceForUnknown(std::string_view name, const OptionTable& table);
+// The error for such a name.
 absl::Status UnknownOption(std::string_view name, const OptionTable& table);
 // A list that is given replaces the one that was there.
 absl::Status Apply(const Settings& settings, const OptionTable& table);
@@ -98,5 +100,6 @@ OptionTable TrainingOptions(Options& options);
 // Those that finding phrases needs, under word2phrase's names.
 OptionTable PhraseOptions(Options& options);
 Option ThreadsOption(int64_t& threads);
+Option TempDirOption(std::string& temp_dir);
 
 }  // namespace w2v

@@ -7,6 +7,7 @@
 #include "base/parallel.h"
 #include "base/random.h"
 #include "base/status.h"
+#include "corpus/vocabulary_file.h"
 
 namespace w2v {
 namespace {
@@ -21,6 +22,7 @@ void Seed(const WordSpace& space, Matrix& centres, Random& random) {
   std::vector<double> gaps(words, 4);  // The square of 1 less the cosine to the nearest centre.
   std::vector<double> sums(words);
   for (size_t centre = 0; centre < centres.rows(); ++centre) {
+    AllowInterrupt();
     std::partial_sum(gaps.begin(), gaps.end(), sums.begin());
     // The best of a few draws seldom falls in a cluster that has a centre already.
     std::vector<double> best;
@@ -91,10 +93,9 @@ absl::Status SaveClasses(const Vocabulary& vocabulary, std::span<const uint32_t>
                          OutputFile& file) {
   std::string text;
   for (WordId word = 0; word < classes.size(); ++word) {
-    text += Format("{} {}\n", vocabulary.word(word), classes[word]);
+    W2V_RETURN_IF_ERROR(AddWordAndNumber(vocabulary.word(word), classes[word], text));
   }
-  return WriteCompressed(file, Payload::kProse,
-                         [&](const OutputFile::Sink& sink) { return sink(text); });
+  return WriteCompressed(file, text);
 }
 
 }  // namespace w2v

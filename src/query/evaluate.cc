@@ -125,7 +125,7 @@ std::vector<double> Ranks(const std::vector<double>& values) {
   std::ranges::sort(sorted);
   std::vector<double> ranks;
   for (const double value : values) {
-    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    const auto [first, last] = std::ranges::equal_range(sorted, value);
     ranks.push_back(static_cast<double>((first - sorted.begin()) + (last - sorted.begin())) / 2);
   }
   return ranks;

@@ -1,40 +1,155 @@
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/documents.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "w2v/evaluate.h"
 
 namespace w2v {
 namespace {
 
+using Cells = std::vector<std::string_view>;
+using Item = std::variant<std::monostate, Analogy, RatedPair>;
+
 struct Line {
   size_t number;
   std::string_view text;
   std::string_view section;
-  std::variant<std::monostate, Analogy, RatedPair> item;
+  Item item = {};
 };
+
+constexpr size_t kMaxHeadings = 3;  // Titles and a header row may come before the first item.
+
+std::span<const Line> Headings(std::span<const Line> lines) {
+  return lines.first(std::min(kMaxHeadings, lines.size()));
+}
 
 // Without the spaces and quotes that spreadsheets put around a cell.
 std::string_view Bare(std::string_view field) { return Trim(field, " \t\""); }
 
 constexpr std::string_view kPadding = " \t\",;";
 
-decltype(Line::item) ParseItem(std::string_view line) {
-  // Spaces come last, since they may also pad the other separators.
-  for (const std::string_view separators : {"\t", ";", ",", " \t"}) {
-    std::vector<std::string> fields;
-    for (const std::string_view field : SplitFields(line, separators)) {
-      if (!Bare(field).empty()) fields.emplace_back(Bare(field));
-    }
-    if (fields.size() == 4) return Analogy{fields[0], fields[1], fields[2], fields[3]};
-    if (fields.size() != 3) continue;
-    const std::optional<double> rating = ParseNumber<double>(fields[2]);
-    if (rating && std::isfinite(*rating)) return RatedPair{{fields[0], fields[1]}, *rating};
+// With a point or a decimal comma.
+std::optional<double> ParseRating(std::string_view cell) {
+  std::string text(cell.substr(0, 64));
+  std::ranges::replace(text, ',', '.');
+  const std::optional<double> rating = ParseNumber<double>(text);
+  return rating && std::isfinite(*rating) ? rating : std::nullopt;
+}
+
+// The bare cells, empty ones too. A separator inside quotes is part of its cell.
+Cells SplitCells(std::string_view line, char separator) {
+  if (separator == ' ')
+    return SplitFields(line) | std::views::transform(Bare) | std::ranges::to<Cells>();
+  Cells cells;
+  while (cells.size() < kMaxFields) {
+    const size_t closed = line.starts_with('"') ? line.find('"', 1) : 0;
+    const size_t end = line.find(separator, closed == std::string_view::npos ? 0 : closed);
+    cells.push_back(Bare(line.substr(0, end)));
+    if (end == std::string_view::npos) break;
+    line.remove_prefix(end + 1);
+  }
+  return cells;
+}
+
+// Spaces come last, since they may also pad the other separators.
+constexpr std::string_view kSeparators = "\t;, ";
+
+Item ParseItem(std::string_view line) {
+  for (const char separator : kSeparators) {
+    Cells cells = SplitCells(line, separator);
+    std::erase(cells, "");
+    if (cells.size() == 4)
+      return Analogy{std::string(cells[0]), std::string(cells[1]), std::string(cells[2]),
+                     std::string(cells[3])};
+    if (cells.size() != 3) continue;
+    if (const auto rating = ParseRating(cells[2]))
+      return RatedPair{{std::string(cells[0]), std::string(cells[1])}, *rating};
     break;
   }
   return std::monostate();
+}
+
+// Rated pairs with more than three columns, as SimLex-999 is published.
+struct WideTable {
+  char separator = ' ';
+  std::vector<size_t> words;  // The columns of each kind.
+  std::vector<size_t> numbers;
+  size_t rating = 0;
+
+  // The column of numbers to which a header row gives one of the usual names for ratings.
+  std::optional<size_t> NamesRating(std::string_view line) const {
+    const Cells cells = SplitCells(line, separator);
+    for (const char* name : {"score", "rating", "simlex", "mean", "average", "gold", "similarity",
+                             "relatedness", "sim"}) {
+      const auto found = std::ranges::find_if(numbers, [&](size_t column) {
+        return column < cells.size() && FoldCase(cells[column]).contains(name);
+      });
+      if (found != numbers.end()) return *found;
+    }
+    return std::nullopt;
+  }
+
+  Item Parse(std::string_view line) const {
+    const Cells cells = SplitCells(line, separator);
+    if (cells.size() <= std::max(words[1], rating)) return std::monostate();
+    const std::optional<double> value = ParseRating(cells[rating]);
+    if (!value) return std::monostate();
+    return RatedPair{{std::string(cells[words[0]]), std::string(cells[words[1]])}, *value};
+  }
+};
+
+// By the last lines, which are past any heading.
+std::optional<WideTable> FindWideTable(std::span<const Line> lines) {
+  constexpr size_t kLinesAsked = 20;
+  const auto asked = lines.last(std::min(kLinesAsked, std::max<size_t>(1, lines.size() / 2)));
+  for (const char separator : kSeparators) {
+    const auto rows =
+        asked |
+        std::views::transform([&](const Line& line) { return SplitCells(line.text, separator); }) |
+        std::ranges::to<std::vector>();
+    const size_t width = std::ranges::min(rows, {}, &Cells::size).size();
+    if (width < 3) continue;
+    WideTable table{separator, {}, {}};
+    bool has_fractions = false;
+    for (size_t column = 0; column < width; ++column) {
+      const auto cells =
+          rows | std::views::transform([&](const Cells& row) { return row[column]; });
+      if (std::ranges::all_of(cells, &std::string_view::empty)) continue;
+      const bool numeric = std::ranges::all_of(
+          cells, [](std::string_view cell) { return cell.empty() || ParseRating(cell); });
+      (numeric ? table.numbers : table.words).push_back(column);
+      has_fractions |= numeric && std::ranges::any_of(cells, [](std::string_view cell) {
+                         return !ParseNumber<int64_t>(cell);
+                       });
+    }
+    // Four columns with whole numbers could be analogies, unless a header says otherwise.
+    const size_t columns = table.words.size() + table.numbers.size();
+    const auto is_header = [&](const Line& line) { return table.NamesRating(line.text).has_value(); };
+    const bool wide =
+        columns > 4 ||
+        (columns == 4 && (has_fractions || std::ranges::any_of(Headings(lines), is_header)));
+    return wide && table.words.size() >= 2 && !table.numbers.empty() ? std::optional(table)
+                                                                     : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+absl::Status ChooseRating(std::span<const Line> lines, const std::string& path, WideTable& table) {
+  std::optional<size_t> named;
+  for (const Line& line : Headings(lines)) named = named ? named : table.NamesRating(line.text);
+  table.rating = named.value_or(table.numbers.front());
+  if (named || table.numbers.size() == 1) return absl::OkStatus();
+  const auto numbers =
+      table.numbers |
+      std::views::transform([](size_t column) { return std::to_string(column + 1); }) |
+      std::ranges::to<std::vector>();
+  return Invalid(
+      "{} has numbers in columns {:.60}; name the ratings' column 'score' in a header row", path,
+      Join(numbers, ", "));
 }
 
 // As a pair does, even a mistyped one, and a heading does not.
@@ -43,25 +158,24 @@ bool EndsInNumber(std::string_view line) {
   return fields.size() >= 3 && ParseNumber<double>(fields.back());
 }
 
-template <class Item>
+template <class Kind>
 bool Holds(const Line& line) {
-  return std::holds_alternative<Item>(line.item);
+  return std::holds_alternative<Kind>(line.item);
 }
 
-template <class Item>
+template <class Kind>
 absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::string& path,
-                                      std::string_view layout) {
-  constexpr size_t kMaxHeadings = 3;  // Titles and a header row may come before the first item.
-  std::vector<Item> items;
+                                      std::string_view layout, bool wide) {
+  std::vector<Kind> items;
   std::vector<std::string> headings;
   std::vector<Section> sections;
   for (const Line& line : lines) {
     const bool in_head = items.empty() && headings.size() < kMaxHeadings;
-    if (in_head && !Holds<Item>(line) && !EndsInNumber(line.text)) {
+    if (in_head && !Holds<Kind>(line) && (wide || !EndsInNumber(line.text))) {
       headings.emplace_back(line.text);
       continue;
     }
-    if (!Holds<Item>(line)) {
+    if (!Holds<Kind>(line)) {
       return Invalid("{}, line {}: expected {}, not '{:.60}'", path, line.number, layout,
                      line.text);
     }
@@ -69,18 +183,15 @@ absl::StatusOr<EvaluationSet> Collect(std::span<const Line> lines, const std::st
       sections.push_back({std::string(line.section), items.size()});
     }
     sections.back().end = items.size() + 1;
-    items.push_back(std::get<Item>(line.item));
+    items.push_back(std::get<Kind>(line.item));
   }
   if (items.empty()) return Invalid("{} has no line with {}", path, layout);
   return EvaluationSet{std::move(items), std::move(sections), std::move(headings)};
 }
 
-}  // namespace
-
-absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path) {
-  W2V_ASSIGN_OR_RETURN(const SharedBytes file, ReadWhole(path));
+absl::StatusOr<EvaluationSet> Parse(std::string_view bytes, const std::string& path) {
   std::vector<Line> lines;
-  LineReader reader(file.bytes);
+  LineReader reader(bytes);
   std::string_view section;
   while (const auto text = reader.Next()) {
     const size_t first = text->find_first_not_of(kPadding);
@@ -88,15 +199,26 @@ absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path) {
     if ((*text)[first] == ':') {
       section = Trim(text->substr(first + 1), kPadding);
     } else {
-      lines.push_back({reader.number(), *text, section, ParseItem(*text)});
+      lines.push_back({reader.number(), *text, section});
     }
   }
+  std::optional<WideTable> table = lines.empty() ? std::nullopt : FindWideTable(lines);
+  if (table) W2V_RETURN_IF_ERROR(ChooseRating(lines, path, *table));
+  for (Line& line : lines) line.item = table ? table->Parse(line.text) : ParseItem(line.text);
   const auto pairs = std::ranges::count_if(lines, Holds<RatedPair>);
   const auto analogies = std::ranges::count_if(lines, Holds<Analogy>);
-  if (analogies > pairs) return Collect<Analogy>(lines, path, "four words");
+  if (analogies > pairs) return Collect<Analogy>(lines, path, "four words", false);
   return Collect<RatedPair>(lines, path,
                             pairs > 0 ? "two words and a rating such as 7.5"
-                                      : "four words, or two and a rating such as 7.5");
+                                      : "four words, or two and a rating such as 7.5",
+                            table.has_value());
+}
+
+}  // namespace
+
+absl::StatusOr<EvaluationSet> LoadEvaluationSet(const std::string& path,
+                                                const std::string& temp_dir) {
+  return ParseLines(path, temp_dir, [&](std::string_view text) { return Parse(text, path); });
 }
 
 }  // namespace w2v

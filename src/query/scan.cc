@@ -171,7 +171,7 @@ std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t
   const Matrix& vectors = embeddings_.vectors;
   words = BlocksOf(vectors, words).items;
   if (words < kFewestWordsPerResult * count ||
-      (sketch_->words_searched += words) <= kSearchesBeforeSketch * vectors.rows()) {
+      sketch_->words_searched.fetch_add(words) + words <= kSearchesBeforeSketch * vectors.rows()) {
     return BestOf(Cosines(query, words), count);
   }
   std::call_once(sketch_->made, [&] {
@@ -205,6 +205,7 @@ std::vector<std::vector<Neighbour>> WordSpace::Nearest(const Matrix& queries, si
     }
     Block block{};
     for (size_t index = 0; index < blocks.chunks(); ++index) {
+      if (index % 64 == 0) AllowInterrupt();
       const size_t first_word = blocks[index].begin;
       const auto rows = FillBlock(embeddings_.vectors, blocks[index], block);
       for (PanelSearch& panel : panels)

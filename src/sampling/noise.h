@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -17,7 +18,8 @@ class NoiseDistribution {
   NoiseDistribution(std::span<const WordCount> words, Noise kind, double exponent);
 
   size_t words() const { return slots_.size(); }
-  float LogChance(WordId word) const { return log_chances_[word]; }
+  // A word that is never drawn counts as the last that is, so that its loss can be measured.
+  float LogChance(WordId word) const { return log_chances_[std::min<size_t>(word, words() - 1)]; }
   // How many different words can be drawn in a reasonable time.
   size_t MostDistinct() const;
 

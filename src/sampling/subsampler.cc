@@ -5,6 +5,16 @@
 
 namespace w2v {
 
+double SampleFor(const Options& options, const Vocabulary& vocabulary) {
+  const double usual = Recipe(options).sample;
+  if (options.sample || usual == 0) return usual;
+  // From this ratio of the threshold to a word's share, sqrt(ratio) + ratio is at least 1.
+  constexpr double kRatioThatKeepsAll = 0.4;
+  const auto words = std::ranges::count_if(vocabulary.entries(), &WordCount::count);
+  const double least = kRatioThatKeepsAll / static_cast<double>(std::max<ptrdiff_t>(1, words));
+  return std::max(usual, std::ceil(least * 1e4) / 1e4);  // Rounded, as the summary prints it.
+}
+
 std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample) {
   const double threshold = sample * static_cast<double>(vocabulary.total_count());
   std::vector<double> chances;
@@ -22,7 +32,7 @@ Subsampler::Subsampler(const EncodedText& text, const Vocabulary& vocabulary,
       chunks_(chunks.value_or(text.chunking())),
       window_(static_cast<size_t>(options.window)),
       seed_(static_cast<uint64_t>(options.seed)) {
-  for (const double chance : KeepChances(vocabulary, Recipe(options).sample)) {
+  for (const double chance : KeepChances(vocabulary, SampleFor(options, vocabulary))) {
     keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
   }
   while (keep_share_.size() > 1 && keep_share_.back() == keep_share_[keep_share_.size() - 2])

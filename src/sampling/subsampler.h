@@ -22,6 +22,10 @@ struct Passage {
   size_t end = 0;
 };
 
+// The one that is given. Otherwise the loss's, raised until a word of average frequency is kept
+// whole: with a few dozen words all are frequent, and almost nothing would be left.
+double SampleFor(const Options& options, const Vocabulary& vocabulary);
+
 // The chance that a token of each word is kept.
 std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample);
 

@@ -7,20 +7,30 @@
 #include "base/status.h"
 
 namespace w2v {
+namespace {
+
+// How many chunks of the run are done, in a run whose epochs are `work`.
+uint64_t ChunksDone(const Place& start, const Chunking& work, uint64_t chunks) {
+  if (start.work == work) return start.chunks;
+  if (start.work.items == work.items && !start.IsInsideEpochOf(work.items))
+    return start.chunks / start.work.chunks() * work.chunks();
+  return static_cast<uint64_t>(start.fraction * static_cast<double>(chunks));
+}
+
+}  // namespace
 
 Coordinator::Coordinator(const Chunking& work, const Options& options, const Place& start)
     : work_(work),
       recipe_(options),
       max_steps_(options.max_steps),
       // Workers in lockstep on one article would all make the same changes, and be damped for it.
+      lanes_(options.deterministic ? recipe_.workers : 1),
       chunk_order_{options.shuffle ? std::optional<uint64_t>(options.seed) : std::nullopt,
-                   options.deterministic ? static_cast<size_t>(recipe_.workers) : 1},
+                   start.IsInsideEpochOf(work.items) ? start.lanes : lanes_},
       chunks_(recipe_.epochs * work.chunks()),
       leg_end_(chunks_),
-      claimed_(std::min(
-          chunks_, start.work == work
-                       ? start.chunks
-                       : static_cast<uint64_t>(start.fraction * static_cast<double>(chunks_)))),
+      claimed_(std::min(chunks_, ChunksDone(start, work, chunks_))),
+      first_place_(claimed_),
       finished_(claimed_),
       trained_items_(start.trained_items),
       reported_epochs_(static_cast<int64_t>(claimed_ / work.chunks())),
@@ -53,11 +63,14 @@ Place Coordinator::place() {
   const uint64_t items =
       claimed_ / work_.chunks() * work_.items + work_[claimed_ % work_.chunks()].begin;
   const double unfinished = std::min(FractionOrSteps(items), std::nextafter(1.0, 0.0));
-  return {claimed_, work_, steps_, trained_items_, claimed_ == chunks_ ? 1 : unfinished};
+  return {claimed_,          work_, steps_, trained_items_, claimed_ == chunks_ ? 1 : unfinished,
+          chunk_order_.lanes};
 }
 
 size_t Coordinator::ChunkAt(uint64_t place) {
   const size_t index = place % work_.chunks();
+  // An epoch that was under way at the start keeps its order.
+  if (index == 0 && place >= first_place_) chunk_order_.lanes = lanes_;
   if (!chunk_order_.seed && chunk_order_.lanes == 1) return index;
   if (index == 0) order_ = chunk_order_.Of(work_.chunks(), place / work_.chunks());
   return order_[index];

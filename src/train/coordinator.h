@@ -92,14 +92,16 @@ class Coordinator {
   const Chunking work_;
   const Recipe recipe_;
   const uint64_t max_steps_;
-  const ChunkOrder chunk_order_;
+  const size_t lanes_;
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 
   std::mutex mutex_;
   std::condition_variable changed_;
+  ChunkOrder chunk_order_;
   uint64_t chunks_;  // In the whole run.
   uint64_t leg_end_;
   uint64_t claimed_;
+  const uint64_t first_place_;
   uint64_t finished_;
   uint64_t trained_items_;
   std::vector<size_t> order_;  // Of the epoch that is being claimed.

@@ -13,6 +13,10 @@ namespace {
 
 void StopOnException(Coordinator& coordinator, const std::function<void()>& work) try {
   work();
+} catch (const std::bad_alloc&) {
+  coordinator.Stop(absl::ResourceExhaustedError("out of memory"));
+} catch (const absl::BadStatusOrAccess& error) {
+  coordinator.Stop(error.status());
 } catch (const std::exception& error) {
   coordinator.Stop(absl::InternalError(Format("a worker failed: {}", error.what())));
 }

@@ -36,8 +36,9 @@ class Job {
   virtual void StartBiases() = 0;
   // Call it on the thread that will run the worker, so that its memory is near that core.
   virtual std::unique_ptr<Worker> MakeWorker(const Routers& routers) = 0;
-  // The mean loss on another text with the same vocabulary.
-  virtual absl::StatusOr<double> Measure(const Corpus& text) = 0;
+  // The mean loss on another text with the same vocabulary. An error from `go_on` stops it.
+  virtual absl::StatusOr<double> Measure(const Corpus& text,
+                                         const std::function<absl::Status()>& go_on) = 0;
 
   // For combining copies of rows.
   virtual RowLoads Loads() const { return {}; }
@@ -57,6 +58,8 @@ class Job {
   const Checkpoint state;
   Model& model;
   Coordinator coordinator;
+  // Whether `work` is as a run with other threads left it. A new job should take the next epoch.
+  bool has_stale_chunks = false;
 
  protected:
   Job(const Setup& setup, const Chunking& work);

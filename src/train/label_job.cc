@@ -2,6 +2,7 @@
 #include <memory>
 
 #include "base/status.h"
+#include "corpus/contents.h"
 #include "objective/multi_label.h"
 #include "train/job.h"
 
@@ -11,11 +12,12 @@ namespace {
 // A chunk is one batch of words.
 class LabelWorker : public Worker {
  public:
-  LabelWorker(Job& job, const LabelMatrix& labels)
+  LabelWorker(Job& job, const LabelMatrix& labels, MultiLabel::Absent absent)
       : Worker(job.coordinator, job.options.seed),
         job_(job),
         labels_(labels),
-        loss_(labels, job.model, job.recipe.negative, job.recipe.l2, job.frozen()) {}
+        loss_(labels, job.model, job.recipe.negative, job.recipe.l2, job.frozen(),
+              std::move(absent)) {}
 
  private:
   void Begin(const Assignment& assignment) override {
@@ -38,7 +40,10 @@ class LabelWorker : public Worker {
 class LabelJob : public Job {
  public:
   LabelJob(const Setup& setup, const Chunking& work, LabelMatrix labels)
-      : Job(setup, work), labels_(std::move(labels)) {}
+      : Job(setup, work), labels_(std::move(labels)) {
+    for (const uint64_t count : CountsInText(corpus)) absent_.words.push_back(count == 0);
+    if (options.labels.empty()) absent_.labels = absent_.words;
+  }
 
   void StartBiases() override {
     if (options.bias && options.initial == InitialValues::kSmall) {
@@ -46,16 +51,18 @@ class LabelJob : public Job {
     }
   }
 
-  absl::StatusOr<double> Measure(const Corpus& /*text*/) override {
+  absl::StatusOr<double> Measure(const Corpus& /*text*/,
+                                 const std::function<absl::Status()>& /*go_on*/) override {
     return Invalid("-loss multilabel has no held-out loss");
   }
 
   std::unique_ptr<Worker> MakeWorker(const Routers& /*routers*/) override {
-    return std::make_unique<LabelWorker>(*this, labels_);
+    return std::make_unique<LabelWorker>(*this, labels_, absent_);
   }
 
  private:
   LabelMatrix labels_;
+  MultiLabel::Absent absent_;
 };
 
 size_t BatchSize(const Recipe& recipe, size_t words) {

@@ -4,6 +4,7 @@
 
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/team.h"
 #include "corpus/contents.h"
 #include "objective/label_sets.h"
 #include "options/stored.h"
@@ -18,10 +19,10 @@ Model::Shape ShapeFor(const Corpus& corpus, const Recipe& recipe, size_t ngrams)
   return {words, recipe.negative > 0 ? words : 0, recipe.tree ? words - 1 : 0, ngrams};
 }
 
-std::vector<uint32_t> ChooseBuckets(const Vocabulary& words, const Recipe& recipe,
+std::vector<uint32_t> ChooseBuckets(const Vocabulary& words, const Recipe& recipe, double sample,
                                     const Checkpoint* earlier) {
   if (!recipe.ngrams) return {};
-  std::vector<double> uses = KeepChances(words, recipe.sample);
+  std::vector<double> uses = KeepChances(words, sample);
   for (size_t word = 0; word < uses.size(); ++word)
     uses[word] *= static_cast<double>(words.entries()[word].count);
   std::vector<uint32_t> buckets = BucketsInUse(words, uses, *recipe.ngrams);
@@ -68,17 +69,21 @@ absl::Status TakeOverVectors(const Checkpoint& earlier, const Checkpoint& state)
 absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options,
                                     const Checkpoint* earlier) {
   W2V_RETURN_IF_ERROR(Validate(options));
-  std::vector<uint32_t> buckets = ChooseBuckets(corpus.vocabulary(), Recipe(options), earlier);
+  const double sample = SampleFor(options, corpus.vocabulary());
+  std::vector<uint32_t> buckets =
+      ChooseBuckets(corpus.vocabulary(), Recipe(options), sample, earlier);
   const auto create = [&] {
     return Model::Create(ShapeFor(corpus, Recipe(options), buckets.size()), LayoutFor(options),
                          options.initial, options.seed);
   };
   W2V_ASSIGN_OR_RETURN(Model model, WithThreads(options.threads, create));
   return Checkpoint({.options = StoredOptions(options),
-                     .defaults = DefaultsUsed(options),
+                     .defaults = DefaultsUsed(options, sample),
                      .vocabulary = corpus.vocabulary(),
                      .output_order = corpus.contents().output_order,
                      .fingerprint = corpus.contents().fingerprint,
+                     .rules = corpus.contents().rules,
+                     .phrases = corpus.phrases(),
                      .buckets = std::move(buckets),
                      .model = std::move(model)});
 }
@@ -120,6 +125,12 @@ absl::Status PrepareToResume(const Corpus& corpus, const Options& options,
     return absl::FailedPreconditionError(Format(
         "the corpus ({}){} has changed since the checkpoint; -init goes on with new text",
         DescribeInputs(options), options.loss == Loss::kMultiLabel ? " or its -labels" : ""));
+  }
+  state.phrases = corpus.phrases();  // Version 1 did not store them.
+  if (const Team* team = corpus.contents().team;
+      team != nullptr && state.place.ranks.size() == team->size()) {
+    state.place.chunks = state.place.ranks[team->rank()].chunks;
+    state.place.work = state.place.ranks[team->rank()].work;
   }
   state.options = StoredOptions(options);
   std::erase_if(state.options, [&](const auto& setting) {

@@ -1,9 +1,12 @@
 #include "train/team_run.h"
 
 #include <algorithm>
+#include <ranges>
 
 #include <oneapi/tbb/parallel_for.h>
 #include <oneapi/tbb/partitioner.h>
+
+#include "corpus/shards.h"
 
 namespace w2v {
 namespace {
@@ -41,6 +44,16 @@ void TeamRun::WorkLeg() {
   for (const auto& worker : workers) worker->End();
   rows_.ExchangeAll();
   coordinator.EndLeg();
+}
+
+absl::Status TeamRun::Agree(Place& place) {
+  AgreeToGoOn();
+  for (const auto [chunks, items, items_per_chunk] :
+       std::views::zip(GatherNumbers(place.chunks, team_), GatherNumbers(place.work.items, team_),
+                       GatherNumbers(place.work.items_per_chunk, team_))) {
+    place.ranks.push_back({chunks, {items, items_per_chunk}});
+  }
+  return job_.coordinator.status();
 }
 
 bool TeamRun::AgreeToGoOn() {

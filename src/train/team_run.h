@@ -16,6 +16,9 @@ class TeamRun {
   TeamRun(Job& job, Team& team);
 
   void WorkLeg();
+  // Every rank calls this after each leg, since a stop can come after the leg's last round.
+  // Returns the status and the place of the whole run.
+  absl::Status Agree(Place& place);
   // On every rank.
   bool finished() const { return finished_; }
 

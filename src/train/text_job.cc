@@ -15,7 +15,7 @@
 namespace w2v {
 namespace {
 
-Chunking ChunksFor(const Job::Setup& setup) {
+Chunking BestChunks(const Job::Setup& setup) {
   const Corpus::Contents& corpus = setup.corpus.contents();
   Chunking chunks = corpus.text.chunking();
   const auto shorten = [&](size_t most) {
@@ -30,6 +30,13 @@ Chunking ChunksFor(const Job::Setup& setup) {
   if (corpus.team != nullptr)
     shorten(run / RowExchange::RoundsInRun(corpus.team->size()) / (8 * setup.workers));
   return chunks;
+}
+
+// Only the chunks that an epoch began with tell which of its tokens are done.
+Chunking ChunksFor(const Job::Setup& setup) {
+  const Chunking best = BestChunks(setup);
+  const Place& place = setup.state.contents().place;
+  return place.IsInsideEpochOf(best.items) ? place.work : best;
 }
 
 }  // namespace
@@ -59,6 +66,7 @@ TextJob::TextJob(const Setup& setup)
     : Job(setup, ChunksFor(setup)),
       subsampler(corpus.contents().text, corpus.vocabulary(), options, work),
       noise_words(static_cast<size_t>(recipe.negative)) {
+  has_stale_chunks = work != BestChunks(setup);
   const auto words = corpus.vocabulary().entries();
   if (noise_words > 0) noise.emplace(words, options.noise, options.ns_exponent);
   if (recipe.tree) tree.emplace(words);
@@ -87,16 +95,20 @@ void TextJob::StartBiases() {
 
 std::array<std::vector<double>, Model::kMatrices> TextJob::Uses(size_t tokens) const {
   const Vocabulary& vocabulary = corpus.vocabulary();
-  // The counts of -read-vocab may come from a text of another length.
+  // After -init or -read-vocab, the vocabulary's counts are not those of this text.
+  const bool own_counts = vocabulary.total_count() == corpus.tokens();
+  const std::vector<uint64_t> counts = own_counts ? vocabulary.entries() |
+                                                        std::views::transform(&WordCount::count) |
+                                                        std::ranges::to<std::vector>()
+                                                  : CountsInText(corpus);
   const double scale = static_cast<double>(recipe.epochs) * static_cast<double>(tokens) /
-                       static_cast<double>(vocabulary.total_count());
+                       static_cast<double>(own_counts ? corpus.tokens() : work.items);
   std::vector<double> words;
   std::vector<double> nodes(model.nodes.rows());
   std::vector<double> ngram_rows(model.ngrams.rows());
   for (WordId word = 0; word < vocabulary.size(); ++word) {
     const double uses =
-        words.emplace_back(scale * static_cast<double>(vocabulary.entries()[word].count) *
-                           subsampler.KeepChance(word));
+        words.emplace_back(scale * static_cast<double>(counts[word]) * subsampler.KeepChance(word));
     if (tree) {
       for (const HuffmanTree::Turn turn : tree->Path(word)) nodes[turn / 2] += uses;
     }
@@ -132,7 +144,8 @@ std::unique_ptr<Worker> TextJob::MakeWorker(const Routers& routers) {
                                       TextWorker::Pass{coordinator, subsampler, true, routers});
 }
 
-absl::StatusOr<double> TextJob::Measure(const Corpus& text) {
+absl::StatusOr<double> TextJob::Measure(const Corpus& text,
+                                        const std::function<absl::Status()>& go_on) {
   // Always epoch 0, so that every call draws the same windows and noise.
   Options once = options;
   once.iter = 1;
@@ -146,7 +159,7 @@ absl::StatusOr<double> TextJob::Measure(const Corpus& text) {
   };
   W2V_RETURN_IF_ERROR(RunLeg(reader, recipe.threads, measure, [&](const Progress& progress) {
     loss = progress.loss;
-    return absl::OkStatus();
+    return progress.ends_epoch ? absl::OkStatus() : go_on();
   }));
   return loss;
 }

@@ -18,7 +18,8 @@ class TextJob : public Job {
 
   void StartBiases() override;
   std::unique_ptr<Worker> MakeWorker(const Routers& routers) override;
-  absl::StatusOr<double> Measure(const Corpus& text) override;
+  absl::StatusOr<double> Measure(const Corpus& text,
+                                 const std::function<absl::Status()>& go_on) override;
   RowLoads Loads() const override;
 
   const Subsampler subsampler;

@@ -1,6 +1,8 @@
 #include "w2v/train.h"
 
 #include <chrono>
+#include <limits>
+#include <utility>
 
 #include "base/status.h"
 #include "corpus/contents.h"
@@ -29,7 +31,9 @@ class Alarm {
 
 absl::StatusOr<Corpus> ReadHeldOut(const Corpus& corpus, Options options) {
   options.inputs = {options.validate};
-  return Corpus::Read(options, {.fixed_words = corpus.vocabulary(), .phrases = corpus.phrases()});
+  return Corpus::Read(options, {.fixed_words = corpus.vocabulary(),
+                                .phrases = corpus.phrases(),
+                                .rules = corpus.contents().rules});
 }
 
 }  // namespace
@@ -64,7 +68,7 @@ absl::StatusOr<Trainer> Trainer::Start(const Corpus& corpus, const Options& opti
 absl::StatusOr<Trainer> Trainer::Continue(const Corpus& corpus, const Options& options,
                                           const Checkpoint& earlier) {
   const Checkpoint::Contents& old = earlier.contents();
-  if (old.model.layout.size != static_cast<size_t>(options.size)) {
+  if (std::cmp_not_equal(old.model.layout.size, options.size)) {
     return Invalid("the earlier vectors have size {}, so -size cannot be {}", old.model.layout.size,
                    options.size);
   }
@@ -91,42 +95,64 @@ absl::StatusOr<Trainer> Trainer::Resume(const Corpus& corpus, const Options& opt
 }
 
 absl::Status Trainer::Run(const Supervision& supervision) {
-  Job& job = *parts_->job;
-  Coordinator& coordinator = job.coordinator;
-  Place& place = job.state.contents().place;
+  std::unique_ptr<Job>& job = parts_->job;
+  const Checkpoint state = job->state;
+  Place& place = state.contents().place;
   Alarm alarm(supervision.on_checkpoint ? supervision.checkpoint_every : 0);
   const auto checkpoint = [&] {
-    place = coordinator.place();
-    if (place.fraction < 1) supervision.on_checkpoint(job.state);
+    if (place.fraction < 1) supervision.on_checkpoint(state);
     alarm.Reset();
   };
   std::optional<TeamRun> team_run;
-  if (Team* const team = job.corpus.contents().team) team_run.emplace(job, *team);
-  const bool exact = job.workers == 1 || job.in_lockstep || team_run;
+  if (Team* const team = job->corpus.contents().team) team_run.emplace(*job, *team);
+  const bool exact = job->workers == 1 || job->in_lockstep || team_run;
   const auto work = [&] {
     if (team_run) return team_run->WorkLeg();
-    if (job.in_lockstep) return WorkInLockstep(job);
-    WorkFreely(coordinator, job.workers, [&] { return job.MakeWorker({}); });
+    if (job->in_lockstep) return WorkInLockstep(*job);
+    WorkFreely(job->coordinator, job->workers, [&] { return job->MakeWorker({}); });
+  };
+  double earlier_seconds = 0;  // Of a job that was replaced.
+  Progress last;
+  const auto tell = [&](const Progress& progress) {
+    return supervision.on_progress ? supervision.on_progress(progress) : absl::OkStatus();
   };
   const auto report = [&](Progress progress) {
+    progress.seconds += earlier_seconds;
     if (progress.ends_epoch && parts_->held_out) {
-      W2V_ASSIGN_OR_RETURN(progress.validation_loss, job.Measure(*parts_->held_out));
+      // Reports go on meanwhile, so that the caller can stop a long measurement.
+      last = progress;
+      last.ends_epoch = false;
+      last.recent_loss = std::numeric_limits<double>::quiet_NaN();
+      W2V_ASSIGN_OR_RETURN(progress.validation_loss,
+                           job->Measure(*parts_->held_out, [&] { return tell(last); }));
     }
-    if (supervision.on_progress) W2V_RETURN_IF_ERROR(supervision.on_progress(progress));
-    if (alarm.due()) exact ? coordinator.EndLeg() : checkpoint();
+    last = progress;
+    W2V_RETURN_IF_ERROR(tell(progress));
+    if (alarm.due() && exact) {
+      job->coordinator.EndLeg();
+    } else if (alarm.due()) {
+      place = job->coordinator.place();
+      checkpoint();
+    }
     return absl::OkStatus();
   };
 
   absl::Status status;
   while (status.ok() && (team_run ? !team_run->finished() : place.fraction < 1)) {
     if (alarm.due()) checkpoint();
-    coordinator.StartLeg(parts_->held_out ? Coordinator::kToEpochEnd : Coordinator::kToRunEnd);
-    status = RunLeg(coordinator, job.recipe.threads, work, report);
-    place = coordinator.place();
+    if (job->has_stale_chunks && !team_run && !place.IsInsideEpochOf(job->work.items)) {
+      W2V_ASSIGN_OR_RETURN(job, Job::Create({job->corpus, job->options, job->workers, state}));
+      earlier_seconds = last.seconds;
+    }
+    const bool by_epochs = parts_->held_out || (job->has_stale_chunks && !team_run);
+    job->coordinator.StartLeg(by_epochs ? Coordinator::kToEpochEnd : Coordinator::kToRunEnd);
+    status = RunLeg(job->coordinator, job->recipe.threads, work, report);
+    place = job->coordinator.place();
+    if (team_run) status = team_run->Agree(place);
   }
   const bool finite =
-      !job.model.inputs.FirstNonFiniteRow() && !job.model.ngrams.FirstNonFiniteRow();
-  return status.ok() && !finite ? coordinator.Diverged() : status;
+      !job->model.inputs.FirstNonFiniteRow() && !job->model.ngrams.FirstNonFiniteRow();
+  return status.ok() && !finite ? job->coordinator.Diverged() : status;
 }
 
 Checkpoint Trainer::state() const { return parts_->job->state; }

@@ -126,7 +126,7 @@ TEST_F(CheckpointTest, AKillAtAnyMomentLeavesAWholeCheckpointOrNone) {
   const char* const kills = std::getenv("W2V_KILLS");
   Random random(1);
   int resumed = 0;
-  for (int left = kills != nullptr ? std::atoi(kills) : 10; left > 0; --left) {
+  for (int left = kills != nullptr ? std::stoi(kills) : 10; left > 0; --left) {
     // One round in three also has a limit on the size of files, which fails some writes.
     const int blocks = random.Below(3) == 0 ? 500 + static_cast<int>(random.Below(2000)) : 100000;
     ASSERT_TRUE(Run(Format(R"(
@@ -153,9 +153,9 @@ TEST_F(CheckpointTest, InitKeepsOldRowsAddsNewWordsAndCanFreeze) {
         "-init old.ckpt -freeze 1 -loss nce", "-init old -freeze 1 -loss hs -threads 2",
         "-init old -freeze 1 -loss multilabel"}) {
     ASSERT_TRUE(Run("w2v -input new.txt -output v -sample 0 " + flags)) << err_;
-    const bool from_checkpoint = flags.find("ckpt") != std::string::npos;
+    const bool from_checkpoint = flags.contains("ckpt");
     EXPECT_THAT(err_, HasSubstr(from_checkpoint ? "size 8, window 3" : "size 8, window 5"));
-    EXPECT_EQ(err_.find("the output vectors start afresh") == std::string::npos,
+    EXPECT_EQ(!err_.contains("the output vectors start afresh"),
               from_checkpoint && !flags.ends_with("nce"));
     Embeddings now = Get(LoadVectors(folder_ / "v"));
     ASSERT_EQ(now.vocabulary.size(), 51);
@@ -164,7 +164,7 @@ TEST_F(CheckpointTest, InitKeepsOldRowsAddsNewWordsAndCanFreeze) {
       const std::string& word = old.vocabulary.word(id);
       ASSERT_EQ(now.vocabulary.word(id), word);
       EXPECT_EQ(std::ranges::equal(now.vectors[id], old.vectors[id]),
-                word.starts_with("t4") || flags.find("freeze") != std::string::npos)
+                word.starts_with("t4") || flags.contains("freeze"))
           << flags << word;
     }
     EXPECT_EQ(TopicPurity(std::move(now)), 1) << flags;

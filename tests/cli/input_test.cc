@@ -42,8 +42,7 @@ TEST_F(InputTest, ADamagedArchiveIsAnError) {
           "tar --zstd -cf in.tzst in.txt; tar -cf in.tar in.txt"));
   const auto refused = [&](const std::string& bytes) {
     folder_.Write("bad", bytes);
-    return !Run("train -input bad -output v") &&
-           err_.find("cannot unpack bad") != std::string::npos;
+    return !Run("train -input bad -output v") && err_.contains("cannot unpack bad");
   };
   for (const std::string name : {"in.txt.gz", "in.txt.zst", "in.txt.xz", "in.txt.bz2", "stored.zip",
                                  "in.zip", "in.tgz", "in.tzst", "in.tar"}) {

@@ -223,7 +223,7 @@ TEST_P(KernelsTest, StepIsTheGradientByFiniteDifferences) {
 TEST_P(KernelsTest, AccumulateSumsTheGradientAndLeavesTheRows) {
   for (const size_t size : {1, 19, 100}) {
     Problem problem(size, 9, 3);
-    Problem untouched(size, 9, 3);
+    const Problem untouched(size, 9, 3);
     Tile& tile = problem.tile;
     Matrix input_steps = Get(Matrix::Zeros(3, size));
     Matrix output_steps = Get(Matrix::Zeros(3, size));

@@ -22,9 +22,9 @@ TEST(WordSpace, NearestAgreesWithSortingEverything) {
   const Matrix queries = RandomMatrix(70, 21, random, 1);
   const auto rankings = space.Nearest(queries, 5, 301);
   for (size_t query = 0; query < queries.rows(); ++query) {
-    std::vector<std::pair<double, WordId>> all;
+    std::vector<std::pair<double, WordId>> all(301);
     for (WordId word = 0; word < 301; ++word) {
-      all.emplace_back(Dot(queries[query].data(), space.UnitVector(word).data(), 21), word);
+      all[word] = {Dot(queries[query].data(), space.UnitVector(word).data(), 21), word};
     }
     std::ranges::sort(all, std::greater<>());
     ASSERT_EQ(rankings[query].size(), 5);
@@ -67,9 +67,9 @@ TEST(Sketch, RulesOutNearlyEveryWord) {
   Random random(1);
   const WordSpace space(
       {Vocabulary(std::vector<WordCount>(5000)), RandomMatrix(5000, 50, random, 1)});
-  std::vector<float> inverse_lengths;
+  std::vector<float> inverse_lengths(5000);
   for (WordId word = 0; word < 5000; ++word)
-    inverse_lengths.push_back(space.UnitVector(word)[0] / space.embeddings().vectors[word][0]);
+    inverse_lengths[word] = space.UnitVector(word)[0] / space.embeddings().vectors[word][0];
   const std::vector<WordId> candidates = Sketch(space.embeddings().vectors, inverse_lengths)
                                              .Candidates(space.UnitVector(4321), 10, 5000);
   EXPECT_THAT(candidates, testing::Contains(4321));

@@ -20,6 +20,7 @@ class CommandTest : public testing::Test {
                                    "W2V='{}'; w2v() {{ \"$W2V\" \"$@\"; }}\n"
                                    "train() {{ w2v -threads 1 -size 8 -sample 0 \"$@\"; }}\n{}",
                                    folder_ / "", W2V_COMMAND, script));
+    // NOLINTNEXTLINE(bugprone-command-processor): the tests are shell scripts.
     const int status = std::system(
         Format("bash '{0}script' </dev/null >'{0}out' 2>'{0}err'", streams / "").c_str());
     out_ = streams.Read("out");

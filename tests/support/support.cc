@@ -29,7 +29,7 @@ std::string Folder::Write(const std::string& name, std::string_view bytes) const
 }
 
 std::string Folder::Read(const std::string& name) const {
-  std::ifstream file(path_ / name, std::ios::binary);
+  const std::ifstream file(path_ / name, std::ios::binary);
   if (!file) throw std::runtime_error("cannot read " + name);
   return (std::ostringstream() << file.rdbuf()).str();
 }

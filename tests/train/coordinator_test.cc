@@ -69,7 +69,7 @@ TEST(Coordinator, MaxStepsEndsTheRunInTheMiddleOfAnEpoch) {
 
 TEST(Coordinator, AHugeButFiniteLossStopsTheRun) {
   Coordinator coordinator(kWork, PlainOptions());
-  coordinator.Finish(coordinator.Claim().value(), {2, {1e6, 2}});
+  coordinator.Finish(coordinator.ClaimInEpoch(1).at(0), {2, {1e6, 2}});
   EXPECT_FALSE(coordinator.Claim());
   EXPECT_THAT(ErrorOf(coordinator.Supervise({})), testing::HasSubstr("diverged"));
 }

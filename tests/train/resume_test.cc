@@ -114,7 +114,7 @@ TEST(Shuffle, EachEpochHasEveryChunkOnceInAnOrderOfItsOwn) {
     EXPECT_FALSE(order == (ChunkOrder{1, 7}.Of(chunks, 1)));
     EXPECT_FALSE(order == (ChunkOrder{2, 7}.Of(chunks, 0)));
     std::vector<size_t> all(chunks);
-    std::iota(all.begin(), all.end(), 0);
+    std::ranges::iota(all, 0);
     std::ranges::sort(order);
     EXPECT_TRUE(order == all);
   }
