@@ -18,6 +18,8 @@ constexpr double kMostUsesPerMerge = 256;
 constexpr double kFewestUsesPerMerge = 16;
 // A row that is merged less often in a run would learn too little from the other workers.
 constexpr double kFewestMerges = 64;
+// In a long run it needs so many in each epoch, or each worker would overfit copies of its own.
+constexpr double kFewestMergesPerEpoch = kFewestMerges / 5;
 // Each change is made without the others of its round. Past so many, damping alone would let their
 // sum overshoot, so each counts for less.
 constexpr float kMostWholeChanges = 16;
@@ -41,7 +43,9 @@ MergePlan::MergePlan(std::span<const double> uses, Side side, const Run& run)
   if (run.workers == 1) return;
   const auto workers = static_cast<double>(run.workers);
   const double ticks = run.tokens / workers / kTokensPerTick;
-  double fewest_own_uses = kFewestMerges * std::max(kFewestUsesPerMerge, workers);
+  const double fewest_merges =
+      std::max(kFewestMerges, kFewestMergesPerEpoch * static_cast<double>(run.epochs));
+  double fewest_own_uses = fewest_merges * std::max(kFewestUsesPerMerge, workers);
   if (run.batched && run.workers > 2) fewest_own_uses *= kBatchedFactor;
   if (side == Side::kInput && run.workers > 2) {
     const double crowding_share = kCrowdedInput / kGroup / workers;
@@ -50,7 +54,7 @@ MergePlan::MergePlan(std::span<const double> uses, Side side, const Run& run)
   for (size_t row = 0; row < std::min(uses.size(), RowsThatFit(run)); ++row) {
     const double own_uses = uses[row] / workers;
     if (own_uses < fewest_own_uses) break;
-    const double merges = std::max(kFewestMerges, own_uses / kMostUsesPerMerge);
+    const double merges = std::max(fewest_merges, own_uses / kMostUsesPerMerge);
     const size_t period = std::bit_floor(std::max<size_t>(1, static_cast<size_t>(ticks / merges)));
     if (tiers_.empty() || tiers_.back().period < period) tiers_.push_back({row, row, period});
     tiers_.back().end = row + 1;

@@ -20,6 +20,7 @@ class MergePlan {
     size_t workers = 1;
     size_t bytes_per_index = 0;  // Of one row in each of the model's matrices.
     bool batched = false;
+    int64_t epochs = 1;
   };
 
   MergePlan() = default;

@@ -20,7 +20,7 @@ std::array<WordId, kGroup> WordsFrom(const Passage& passage, size_t position) {
 
 float SkipGram::Train(const Passage& passage, size_t position, Random& random,
                       const Losses& losses) {
-  const Band band = window_.Around(passage, position, random);
+  const Band band = window_.Capped(passage, position, window_.Around(passage, position, random));
   if (band.total_weight == 0) return 0;
   if (subwords_) {
     subwords_->Open(passage, position, position + kGroup);
@@ -54,10 +54,12 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
   ConstGroupRows steps{};
   std::array<GroupValues, kGroup> own_centre{};
   float predictions = 0;
+  // The band's weights are chances here, so repeats lower the weight of the predictions instead.
+  const float scale = window_.Capped(passage, position, band).scale;
   for (size_t i = 0; i < kGroup; ++i) {
     tile_.inputs[i] = means[i] = scratch_[i].data();
     steps[i] = tile_.input_steps[i] = scratch_[kGroup + i].data();
-    predictions += own_centre[i][i] = std::min(counts[i], 1.0F);
+    predictions += own_centre[i][i] = scale * std::min(counts[i], 1.0F);
   }
   for (const WordId word : WordsFrom(passage, band.end + kLookAhead - kGroup))
     tile_.AddUpcoming(inputs_.Peek(word));

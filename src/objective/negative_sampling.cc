@@ -1,6 +1,8 @@
 #include "objective/negative_sampling.h"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 namespace w2v {
 namespace {
@@ -24,12 +26,12 @@ constexpr size_t kNoiseLookAhead = 2;
 NegativeSampling::Sharing NegativeSampling::Sharing::AtRate(double rate) const {
   // Past this product of weight and rate, analogies suffer. A weight of 1 is word2vec.c's.
   constexpr double kMostStep = 0.075;
-  return {static_cast<float>(std::clamp<double>(kMostStep / rate, 1, most_weight)), life};
+  return {static_cast<float>(std::clamp<double>(kMostStep / rate, 1, most_weight)), life, apart};
 }
 
 void NegativeSampling::StartChunk(const Random& random) {
   random_ = random;
-  next_ = routed_ = end_ = 0;
+  next_ = routed_ = end_ = next_input_ = 0;
 }
 
 void NegativeSampling::Train(Tile& tile, const Targets& targets) {
@@ -81,7 +83,9 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
 }
 
 inline NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float heaviest) const {
-  const float wanted = negative_ * std::max(kMinNoisePerNegative, heaviest / sharing_.most_weight);
+  const float wanted =
+      negative_ * std::max(kMinNoisePerNegative,
+                           heaviest / sharing_.most_weight * (sharing_.apart ? kGroup : 1));
   // Not quite a ceiling, or the rounding errors in `heaviest` could add a block.
   const size_t noise = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
   const size_t blocks = DivideUp(std::max(kMinColumns, targets + noise), kBlockRows);
@@ -105,6 +109,22 @@ inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const 
       if (targets.words[j] != drawn_[k]) continue;
       for (size_t i = 0; i < kGroup; ++i) tile.weights[column][i] += targets.weights[j][i] * share;
     }
+  }
+  // A word that holds much of the noise, as padding does, fills many columns and would overshoot.
+  constexpr float kMostWeightOnOneRow = 20;
+  const float total =
+      -std::reduce(weights.begin(), weights.end()) * static_cast<float>(noise.end - noise.begin);
+  if (total * noise_.highest_chance() > kMostWeightOnOneRow) [[unlikely]] {
+    for (size_t k = noise.begin, j = tile.output_count; k < noise.end; ++k, ++j) {
+      const float scale = kMostWeightOnOneRow / (total * std::exp(noise_.LogChance(drawn_[k])));
+      for (float& weight : tile.weights[j]) weight *= std::min(1.0F, scale);
+    }
+  }
+  for (size_t j = tile.output_count; sharing_.apart && j < column; ++j) {
+    const size_t input = next_input_++ % kGroup;
+    const float weight = kGroup * tile.weights[j][input];
+    tile.weights[j] = {};
+    tile.weights[j][input] = weight;
   }
   tile.output_count = column;
 }

@@ -21,13 +21,17 @@ class NegativeSampling : public PredictionLoss {
   struct Sharing {
     float most_weight;  // Of one noise word, for one input.
     uint32_t life;      // The groups that a noise word serves.
+    bool apart;         // Each noise word serves only one of the inputs.
 
     // For a run of plain gradient descent that starts at this rate.
     Sharing AtRate(double rate) const;
   };
-  static constexpr Sharing kForWords = {3, 10};
+  static constexpr Sharing kForWords = {3, 10, false};
   // Neighbouring words share n-grams, whose rows would get the same errors many times over.
-  static constexpr Sharing kForSubwords = {1.4F, 1};
+  static constexpr Sharing kForSubwords = {1.4F, 1, false};
+
+  // As in word2vec.c. Over many epochs, CBOW overfits more with shared noise words.
+  static constexpr Sharing kUnshared = {1, 1, true};
 
   NegativeSampling(const Replica& outputs, const NoiseDistribution& noise, size_t negative,
                    Updater& updater, Sharing sharing = kForWords)
@@ -64,8 +68,9 @@ class NegativeSampling : public PredictionLoss {
   std::vector<WordId> drawn_;
   std::vector<float*> drawn_rows_;
   size_t next_ = 0;
-  size_t routed_ = 0;  // The rows from here on are not looked up yet.
-  size_t end_ = 0;     // Of the words drawn.
+  size_t routed_ = 0;      // The rows from here on are not looked up yet.
+  size_t end_ = 0;         // Of the words drawn.
+  size_t next_input_ = 0;  // Whose turn it is, if the inputs have noise words apart.
   // By word id modulo its size. A word with another stamp is not one of the current targets.
   std::array<uint16_t, 2048> may_be_target_{};
   uint16_t stamp_ = 0;

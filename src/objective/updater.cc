@@ -1,17 +1,17 @@
 #include "objective/updater.h"
 
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 namespace w2v {
 
-float* Updater::Add(Slot& slot, float* row, Side side) {
-  float* const sum = sums_.Grow(entries_.size());
-  slot = {row, sum};
+Updater::Slot& Updater::Add(Slot& slot, float* row, Side side) {
+  slot = {row, sums_.Grow(entries_.size())};
   entries_.emplace_back() = {&slot, side};
   if (4 * entries_.size() > slots_.size()) Grow();
   PrefetchRow(row + layout_.padded_width(), layout_.state_floats());
-  return sum;
+  return *entries_.back().slot;
 }
 
 void Updater::Grow() {
@@ -21,14 +21,29 @@ void Updater::Grow() {
 
 void Updater::Accumulate(Tile& tile, size_t unknown) {
   for (size_t j = 0; j < std::min(unknown, tile.output_count); ++j) {
-    tile.output_steps[j] = SumFor(tile.outputs[j], Side::kOutput);
+    tile.output_steps[j] = SlotFor(tile.outputs[j], Side::kOutput).sum;
+  }
+  GroupValues input_loads{};
+  for (size_t j = 0; layout_.optimizer == Optimizer::kSgd && j < tile.output_count; ++j) {
+    float& load = Find(tile.outputs[j]).load;
+    for (size_t i = 0; i < kGroup; ++i) {
+      load += std::abs(tile.weights[j][i]);
+      input_loads[i] += std::abs(tile.weights[j][i]);
+    }
+  }
+  for (size_t i = 0; layout_.optimizer == Optimizer::kSgd && i < kGroup; ++i) {
+    // An input that is a mean has no slot.
+    if (Slot& slot = Find(tile.inputs[i]); slot.row != nullptr) slot.load += input_loads[i];
   }
   kernels_.accumulate(tile, width());
 }
 
 void Updater::EndBatch(float scale) {
+  constexpr float kMostStep = 2;  // Of a row's load times the rate.
   for (const auto [slot, side] : entries_) {
-    layout_.Apply(kernels_, side, slot->row, slot->sum, scale, rate_);
+    const float step = layout_.optimizer == Optimizer::kSgd ? slot->load * scale * rate_ : 0;
+    layout_.Apply(kernels_, side, slot->row, slot->sum,
+                  step > kMostStep ? scale * kMostStep / step : scale, rate_);
     *slot = {};
   }
   entries_.clear();

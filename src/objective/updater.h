@@ -44,7 +44,12 @@ class Updater {
   void StopLearning() { learning_ = false; }
 
   // Where a row's steps go.
-  float* StepsOf(float* row, Side side) { return batched_ ? SumFor(row, side) : row; }
+  float* StepsOf(float* row, Side side) {
+    if (!batched_) return row;
+    Slot& slot = SlotFor(row, side);
+    if (side == Side::kInput) slot.load += kInputLoad;
+    return slot.sum;
+  }
 
   // Also empties the tile's outputs and upcoming rows. Only the first `unknown` outputs need
   // their StepsOf looked up; the caller has set the others'.
@@ -58,13 +63,18 @@ class Updater {
     tile.output_count = tile.upcoming_count = 0;
   }
 
-  // `scale` multiplies the batch's loss.
+  // `scale` multiplies the batch's loss. With SGD, a row that the batch repeats so often that it
+  // would overshoot takes a shorter step.
   void EndBatch(float scale);
 
  private:
+  // What one use of an input row adds to its load: the weight of a default window's pairs.
+  static constexpr float kInputLoad = 6;
+
   struct Slot {
     float* row = nullptr;
     float* sum = nullptr;
+    float load = 0;  // About the weight of the cells that the row is in. Only SGD uses it.
   };
   struct Entry {
     Slot* slot;
@@ -79,11 +89,11 @@ class Updater {
       if (slot.row == row || slot.row == nullptr) return slot;
     }
   }
-  float* SumFor(float* row, Side side) {
+  Slot& SlotFor(float* row, Side side) {
     Slot& slot = Find(row);
-    return slot.row != nullptr ? slot.sum : Add(slot, row, side);
+    return slot.row != nullptr ? slot : Add(slot, row, side);
   }
-  float* Add(Slot& slot, float* row, Side side);
+  Slot& Add(Slot& slot, float* row, Side side);
   void Grow();
   void Accumulate(Tile& tile, size_t unknown);
 

@@ -1,6 +1,8 @@
 #include "objective/window.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <utility>
 
 #include "sampling/skips.h"
@@ -8,12 +10,15 @@
 namespace w2v {
 
 // The trim is as deep as leaves a pair at every distance, and no weight over 1.
-Window::Window(size_t radius, size_t skips, Edges edges)
+Window::Window(size_t radius, size_t skips, Edges edges, float most_pair_weight)
     : radius_(radius),
       skips_(skips),
       margin_(edges == kTrimmed && skips == 0 ? radius - std::min(kGroup - 1, radius - 1) : radius),
       full_(2 * margin_ + kGroup),
-      clipped_(full_.size()) {
+      clipped_(full_.size()),
+      most_pair_weight_(most_pair_weight),
+      capped_(full_.size()),
+      pair_weights_(std::bit_ceil(64 * full_.size())) {
   for (size_t distance = 1; distance <= radius; ++distance) {
     const size_t pairs = std::min(kGroup, margin_ + kGroup - distance);  // On each side.
     const float weight =
@@ -45,6 +50,33 @@ Band Window::Around(const Passage& passage, size_t position, Random& random) {
           {&passage.words[position - margin_], full_.size()},
           full_.data(),
           static_cast<float>(kGroup * (radius_ + 1))};
+}
+
+Band Window::CapRepeats(const Passage& passage, size_t position, const Band& band) {
+  const auto centre = [&](size_t i) {
+    return passage.words[std::min(position + i, passage.words.size() - 1)];
+  };
+  std::array<size_t, kGroup> first_place{};
+  for (size_t i = 0; i < kGroup; ++i) {
+    while (centre(first_place[i]) != centre(i)) ++first_place[i];
+  }
+  const auto sums_of = [&](size_t j) -> GroupValues& {
+    return pair_weights_[band.words[j] & (pair_weights_.size() - 1)];
+  };
+  for (size_t j = 0; j < band.words.size(); ++j) {
+    for (size_t i = 0; i < kGroup; ++i) sums_of(j)[first_place[i]] += band.weights[j][i];
+  }
+  Band capped{band.end, band.words, capped_.data()};
+  for (size_t j = 0; j < band.words.size(); ++j) {
+    for (size_t i = 0; i < kGroup; ++i) {
+      const float sum = sums_of(j)[first_place[i]];
+      const float scale = sum > most_pair_weight_ ? most_pair_weight_ / sum : 1;
+      capped.total_weight += capped_[j][i] = scale * band.weights[j][i];
+      capped.scale = std::min(capped.scale, scale);
+    }
+  }
+  for (size_t j = 0; j < band.words.size(); ++j) sums_of(j) = {};
+  return capped.scale < 1 ? capped : band;
 }
 
 Band Window::Clipped(const Passage& passage, size_t position, Random& random) {

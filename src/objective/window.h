@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <limits>
 #include <span>
 #include <vector>
 
@@ -17,6 +19,7 @@ struct Band {
   // On average, weights[j][i] is the chance that word j is in the window of centre i.
   const GroupValues* weights = nullptr;
   float total_weight = 0;
+  float scale = 1;  // The least of the factors by which Window::Capped lowered weights.
 };
 
 // With no skips, a window has word2vec.c's random radius. With skips, it is so many words drawn
@@ -29,7 +32,8 @@ class Window {
   // pair keeps its weight on average.
   enum Edges { kWhole, kTrimmed };
 
-  Window(size_t radius, size_t skips, Edges edges);
+  Window(size_t radius, size_t skips, Edges edges,
+         float most_pair_weight = std::numeric_limits<float>::infinity());
 
   // The most words in a band.
   size_t span() const { return full_.size(); }
@@ -39,15 +43,34 @@ class Window {
   // For the centres from `position`. Those outside the passage's own words get no weight.
   // The result is valid until the next call.
   Band Around(const Passage& passage, size_t position, Random& random);
+  // A group's pairs all step from the same rows. Where words repeat, as in "a a a a a", one pair
+  // would get many steps at once and overshoot. This holds the weights of each pair of words to
+  // `most_pair_weight` in all. The result is valid until the next call.
+  Band Capped(const Passage& passage, size_t position, const Band& band) {
+    const size_t first = std::max(position, passage.begin);
+    const size_t end = std::min(position + kGroup, passage.end);
+    bool repeats = false;
+    for (size_t centre = first + 1; centre < end; ++centre) {
+      for (size_t other = first; other < centre; ++other)
+        repeats |= passage.words[centre] == passage.words[other];
+    }
+    return repeats ? CapRepeats(passage, position, band) : band;
+  }
 
  private:
   Band Clipped(const Passage& passage, size_t position, Random& random);
+  Band CapRepeats(const Passage& passage, size_t position, const Band& band);
 
   size_t radius_;
   size_t skips_;
   size_t margin_;                  // A band's words on each side of the group.
   std::vector<GroupValues> full_;  // For a group in the middle of a long line.
   std::vector<GroupValues> clipped_;
+
+  float most_pair_weight_;
+  std::vector<GroupValues> capped_;
+  // By word id modulo its size, then by the first place of the centre's word. Zeros between calls.
+  std::vector<GroupValues> pair_weights_;
 };
 
 }  // namespace w2v

@@ -32,6 +32,7 @@ NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, Noise kin
     (mass[word] < 1 ? light : heavy).push_back(word);
     slots_[word] = {.own_share = 0, .other = word};
   }
+  highest_chance_ = std::exp(std::ranges::max(log_chances_));
   // Each light word's slot is filled up from a heavy word, which may become light by that.
   while (!light.empty() && !heavy.empty()) {
     const WordId word = light.back();

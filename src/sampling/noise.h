@@ -20,6 +20,7 @@ class NoiseDistribution {
   size_t words() const { return slots_.size(); }
   // A word that is never drawn counts as the last that is, so that its loss can be measured.
   float LogChance(WordId word) const { return log_chances_[std::min<size_t>(word, words() - 1)]; }
+  float highest_chance() const { return highest_chance_; }
   // How many different words can be drawn in a reasonable time.
   size_t MostDistinct() const;
 
@@ -54,6 +55,7 @@ class NoiseDistribution {
 
   std::vector<Slot> slots_;
   std::vector<float> log_chances_;
+  float highest_chance_ = 0;
 };
 
 }  // namespace w2v

@@ -134,7 +134,8 @@ void TextJob::PlanMerges() {
   const auto [words, outputs, nodes, ngram_rows] = Uses(work.items);
   const size_t matrices = (noise && tree ? 3 : 2) + (ngrams ? 1 : 0);
   const MergePlan::Run run{std::reduce(words.begin(), words.end()), workers,
-                           matrices * model.layout.floats() * sizeof(float), recipe.batched};
+                           matrices * model.layout.floats() * sizeof(float), recipe.batched,
+                           recipe.epochs};
   plans = {MergePlan(words, Side::kInput, run), MergePlan(outputs, Side::kOutput, run),
            MergePlan(nodes, Side::kOutput, run), MergePlan(ngram_rows, Side::kInput, run)};
 }

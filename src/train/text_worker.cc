@@ -21,6 +21,17 @@ int StepsPerGroup(float rate, bool cbow) {
   return static_cast<int>(std::clamp(std::ceil(rate / highest_safe_rate), 1.0F, kMostSteps));
 }
 
+NegativeSampling::Sharing SharingFor(const TextJob& job) {
+  constexpr int64_t kMostEpochsWithSharedNoise = 20;
+  if (job.options.cbow && job.recipe.epochs > kMostEpochsWithSharedNoise)
+    return NegativeSampling::kUnshared;
+  const auto sharing = job.ngrams ? NegativeSampling::kForSubwords : NegativeSampling::kForWords;
+  return job.recipe.batched ? sharing : sharing.AtRate(job.recipe.first_rate);
+}
+
+// See Window::Capped. A word has many nodes in the tree, and each of them pulls on the input.
+float MostPairWeight(const Recipe& recipe) { return recipe.tree ? 3 : 8; }
+
 }  // namespace
 
 TextWorker::TextWorker(TextJob& job, const Pass& pass)
@@ -34,7 +45,7 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
       updater_(job.model.layout, pass.learns && job.recipe.batched) {
   if (!pass.learns) updater_.StopLearning();
   Window window(job.options.window, job.options.num_skips,
-                job.options.cbow ? Window::kWhole : Window::kTrimmed);
+                job.options.cbow ? Window::kWhole : Window::kTrimmed, MostPairWeight(job.recipe));
   if (job.options.cbow) {
     architecture_ = std::make_unique<Cbow>(inputs_, std::move(window), updater_, job.frozen());
   } else {
@@ -49,10 +60,8 @@ TextWorker::TextWorker(TextJob& job, const Pass& pass)
   if (job.recipe.loss == Loss::kNce) {
     losses_.push_back(std::make_unique<Nce>(outputs_, *job.noise, job.noise_words, updater_));
   } else if (job.noise) {
-    auto sharing = job.ngrams ? NegativeSampling::kForSubwords : NegativeSampling::kForWords;
-    if (!job.recipe.batched) sharing = sharing.AtRate(job.recipe.first_rate);
     losses_.push_back(std::make_unique<NegativeSampling>(outputs_, *job.noise, job.noise_words,
-                                                         updater_, sharing));
+                                                         updater_, SharingFor(job)));
   }
 }
 
