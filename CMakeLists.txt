@@ -29,6 +29,8 @@ endif()
 if(W2V_STATIC_LIBSTDCXX)
   # Hidden, so that it cannot mix with the system's, which the other libraries load.
   add_link_options(-static-libstdc++ LINKER:--exclude-libs,ALL)
+  # std::format calls arithmetic helpers that an older libgcc_s lacks. The unwinder stays shared.
+  string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lgcc")
 endif()
 
 include(cmake/dependencies.cmake)
