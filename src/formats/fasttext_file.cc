@@ -6,6 +6,7 @@
 
 #include "base/binary.h"
 #include "base/compress.h"
+#include "base/interrupt.h"
 #include "base/status.h"
 #include "base/unicode.h"
 #include "model/state.h"
@@ -132,6 +133,7 @@ absl::StatusOr<Checkpoint> Read(BinaryReader in) {
                        Model::Create({count, has_outputs ? count : 0, 0, buckets.size()}, layout,
                                      InitialValues::kSmall, 0));
   const auto copy = [&](std::string_view from, size_t row, std::span<float> to) {
+    if (row % 1024 == 0) AllowInterrupt();
     std::memcpy(to.data(), &from[row * row_bytes], row_bytes);
   };
   for (size_t row = 0; row < count; ++row) copy(inputs, row, model.inputs[row]);

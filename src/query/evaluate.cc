@@ -8,6 +8,7 @@
 
 #include <absl/container/flat_hash_map.h>
 
+#include "base/interrupt.h"
 #include "base/status.h"
 #include "base/unicode.h"
 
@@ -28,6 +29,7 @@ class WordsInRange {
     const size_t count = space.embeddings().subwords ? vocabulary.size() : size_;
     ids_.reserve(count);
     for (WordId id = 0; id < count; ++id) {
+      if (id % 1024 == 0) AllowInterrupt();
       const auto entry = ids_.try_emplace(Key(vocabulary.word(id)), id).first;
       leaders_.push_back(entry->second);
       all_folded_ &= entry->first == vocabulary.word(id);
@@ -86,6 +88,7 @@ Outcomes Answer(const WordSpace& space, const std::vector<Analogy>& analogies,
   W2V_ASSIGN_OR_RETURN(Matrix queries, Matrix::Zeros(analogies.size(), space.columns()));
   std::vector<size_t> asked;
   for (size_t item = 0; item < analogies.size(); ++item) {
+    AllowInterrupt();
     const std::vector<float> a = words.UnitVector(analogies[item][0]);
     const std::vector<float> b = words.UnitVector(analogies[item][1]);
     const std::vector<float> c = words.UnitVector(analogies[item][2]);

@@ -4,11 +4,13 @@
 #include <ranges>
 #include <string>
 
+#include "base/interrupt.h"
 #include "corpus/tokenizer.h"
 
 namespace w2v {
 
 std::vector<uint32_t> BucketsOf(std::string_view word, const NgramRule& rule) {
+  AllowInterrupt();  // Every loop over the words of a subword model comes through here.
   std::vector<uint32_t> buckets;
   if (word == kLineBreakWord) return buckets;
   const std::string marked = std::string("<").append(word).append(">");
