@@ -1,4 +1,3 @@
-
 #include "base/status.h"
 #include "base/unicode.h"
 #include "bridge.h"
@@ -10,6 +9,11 @@
 namespace w2v::python {
 namespace {
 
+// The start of a value's repr.
+std::string Shown(py::handle value) {
+  return Format("{:.60}", py::repr(value).cast<std::string>());
+}
+
 py::list TokensOf(py::handle sentence) {
   if (py::isinstance<py::list>(sentence)) return py::reinterpret_borrow<py::list>(sentence);
   if (py::isinstance<py::str>(sentence) || py::isinstance<py::bytes>(sentence))
@@ -17,8 +21,8 @@ py::list TokensOf(py::handle sentence) {
   const auto items = py::hasattr(sentence, "tolist") ? sentence.attr("tolist")()
                                                      : py::reinterpret_borrow<py::object>(sentence);
   if (!py::isinstance<py::iterable>(items)) {
-    throw py::type_error(Format("it must be a list of tokens, not {:.60}; drop the missing rows",
-                                py::repr(items).cast<std::string>()));
+    throw py::type_error(
+        Format("it must be a list of tokens, not {}; drop the missing rows", Shown(items)));
   }
   return items;
 }
@@ -50,15 +54,19 @@ void ForEachSentence(const py::object& sentences, const Visit& visit) {
 }
 
 [[noreturn]] void RefuseToken(PyObject* token) {
-  throw py::type_error(Format("the tokens must be all str or all int, not {:.60} ({})",
-                              py::repr(token).cast<std::string>(), Py_TYPE(token)->tp_name));
+  throw py::type_error(Format("the tokens must be all str or all int, not {} ({})", Shown(token),
+                              Py_TYPE(token)->tp_name));
 }
 
 std::string_view TextOf(PyObject* token) {
   if (!PyUnicode_Check(token)) RefuseToken(token);
   Py_ssize_t size = 0;
   const char* const text = PyUnicode_AsUTF8AndSize(token, &size);
-  if (text == nullptr) throw py::error_already_set();
+  if (text == nullptr) {
+    if (PyErr_ExceptionMatches(PyExc_UnicodeError) == 0) throw py::error_already_set();
+    PyErr_Clear();
+    throw py::value_error(Format("the token {} has a surrogate, so it is not text", Shown(token)));
+  }
   return {text, static_cast<size_t>(size)};
 }
 
@@ -67,7 +75,8 @@ WordId IdOf(PyObject* token) {
   const Py_ssize_t id = PyNumber_AsSsize_t(token, nullptr);
   if (id == -1 && PyErr_Occurred() != nullptr) throw py::error_already_set();
   if (id < 0 || id >= INT32_MAX) {
-    throw py::value_error(Format("ids are row numbers from 0, so {} is none; give it as str", id));
+    throw py::value_error(
+        Format("ids are row numbers from 0, so {} is none; give it as str", Shown(token)));
   }
   return static_cast<WordId>(id);
 }
@@ -115,10 +124,15 @@ class PythonFront : public Front {
   std::optional<Checkpoint> earlier() override { return setup_.earlier; }
 
   absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) override {
-    if (options.inputs.empty() && setup_.sentences.is_none())
-      return Invalid("no corpus; pass paths or sentences as the first argument");
+    W2V_RETURN_IF_ERROR(CheckCorpus(options));
     return setup_.id_count ? ReadIds(options, reading)
                            : Corpus::Read(options, WithText(std::move(reading)));
+  }
+
+  absl::Status CheckCorpus(const Options& options) const {
+    if (options.inputs.empty() && setup_.sentences.is_none())
+      return Invalid("no corpus; pass paths or sentences as the first argument");
+    return absl::OkStatus();
   }
 
   Reading WithText(Reading reading) {
@@ -135,8 +149,10 @@ class PythonFront : public Front {
   }
 
   std::string HowToResume(const std::string& path, Missing missing) const override {
-    return Format("w2v_fast.train({}resume={:?}{})", missing.corpus ? "the_same_corpus, " : "",
-                  path, missing.output ? ", output=another_path" : "");
+    // A checkpoint never holds sentences. A run that lacks only its output needs none.
+    const bool corpus = missing.corpus || (!setup_.sentences.is_none() && !missing.output);
+    return Format("w2v_fast.train({}resume={:?}{})", corpus ? "the_same_corpus, " : "", path,
+                  missing.output ? ", output=another_path" : "");
   }
 
   Pending pending;
@@ -175,23 +191,21 @@ class PythonFront : public Front {
   PythonConsole console_{setup_.console, pending};
 };
 
-void CheckNames(const Settings& settings, const OptionTable& flags) {
+void CheckNames(const Settings& settings, const OptionTable& flags, std::string_view command) {
   for (const auto& [name, value] : settings) {
-    if (FindOption(name, flags) != nullptr) continue;
-    const std::string advice = AdviceForUnknown(name, flags);
-    throw py::type_error(Format(
-        "unknown option {}; {}", AsKeyword(name),
-        advice.empty() ? "the options are the flags of w2v-fast -help" : InPythonsWords(advice)));
+    if (FindOption(name, flags) == nullptr)
+      throw py::type_error(UnknownKeyword(name, flags, command));
   }
 }
 
 Phrases FindPhrases(const Settings& settings, py::object sentences, py::object console) {
   Options options;
   options.phrases = 1;
-  CheckNames(settings, PhraseOptions(options));
+  CheckNames(settings, PhraseOptions(options), "w2v-fast phrases");
   Check(Apply(settings, PhraseOptions(options)));
   PythonFront front(
       {std::move(sentences), std::nullopt, std::nullopt, py::none(), std::move(console)});
+  Check(front.CheckCorpus(options));
   const absl::StatusOr<PhraseResult> result =
       front.pending.Run([&] { return MakePhrases(options, nullptr, front.WithText({})); });
   if (result.ok()) WarnOfOddities(result->oddities, front.console());
@@ -203,12 +217,14 @@ Space TrainSpace(const Settings& settings, py::object sentences, std::optional<s
                  const Space* earlier, py::object on_epoch, py::object console) {
   std::optional<Checkpoint> model;
   if (earlier != nullptr) {
-    model = earlier->model ? *earlier->model : Check(Checkpoint::FromVectors(earlier->embeddings));
+    model = earlier->model
+                ? *earlier->model
+                : WithoutGil([&] { return Checkpoint::FromVectors(earlier->embeddings); });
   }
   PythonFront front(
       {std::move(sentences), id_count, model, std::move(on_epoch), std::move(console)});
   Session session(front);
-  CheckNames(settings, session.flags());
+  CheckNames(settings, session.flags(), "w2v-fast");
   absl::StatusOr<std::optional<Checkpoint>> result =
       front.pending.Run([&] { return session.Run(settings); });
   if (absl::IsCancelled(result.status()) && result.status().message() != "stopped") {
@@ -217,8 +233,8 @@ Space TrainSpace(const Settings& settings, py::object sentences, std::optional<s
   front.pending.Raise();
   model = Check(std::move(result));
   if (!model) throw std::logic_error("a run that saves nothing by itself always trains");
-  return {Check(model->Vectors(session.which())), model, session.which(), session.threads(),
-          session.temp_dir()};
+  return {WithoutGil([&] { return model->Vectors(session.which()); }), model, session.which(),
+          session.threads(), session.temp_dir()};
 }
 
 }  // namespace

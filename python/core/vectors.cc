@@ -79,6 +79,7 @@ py::bytearray VectorsOf(const Space& space, const std::vector<std::string_view>&
   const size_t row_bytes = space.embeddings.vectors.columns() * sizeof(float);
   py::bytearray rows(nullptr, words.size() * row_bytes);
   for (char* to = PyByteArray_AsString(rows.ptr()); const std::string_view word : words) {
+    CheckSignals();
     std::memcpy(to, Check(space.embeddings.Vector(word)).data(), row_bytes);
     to += row_bytes;
   }
@@ -132,12 +133,16 @@ py::tuple Pickle(const Space& space) {
   std::string bytes;
   std::vector<std::string> words;
   if (space.model) {
-    Check(WriteCheckpoint(*space.model, [&](std::string_view more) {
-      bytes += more;
-      return absl::OkStatus();
-    }));
+    WithoutGil([&] {
+      return WriteCheckpoint(*space.model, [&](std::string_view more) {
+        AllowInterrupt();
+        bytes += more;
+        return absl::OkStatus();
+      });
+    });
   }
   for (WordId row = 0; !space.model && row < space.embeddings.vectors.rows(); ++row) {
+    CheckSignals();
     const std::span<const float> vector = space.embeddings.vectors[row];
     bytes.append(reinterpret_cast<const char*>(vector.data()), vector.size_bytes());
     words.push_back(space.embeddings.vocabulary.word(row));
@@ -150,12 +155,13 @@ Space Unpickle(const py::tuple& state) {
       state.cast<std::tuple<std::string_view, std::vector<std::string>, int, int>>();
   const auto which = static_cast<WhichVectors>(number);
   if (words.empty()) {
-    const Checkpoint model = Check(ParseCheckpoint(bytes, "in the pickle"));
-    return {Check(model.Vectors(which)), model, which, threads};
+    const Checkpoint model = WithoutGil([&] { return ParseCheckpoint(bytes, "in the pickle"); });
+    return {WithoutGil([&] { return model.Vectors(which); }), model, which, threads};
   }
   Matrix vectors = Check(Matrix::Zeros(words.size(), bytes.size() / sizeof(float) / words.size()));
   std::vector<WordCount> entries;
   for (const std::string& word : words) {
+    CheckSignals();
     const std::span<float> row = vectors[entries.size()];
     std::memcpy(row.data(), bytes.data() + entries.size() * row.size_bytes(), row.size_bytes());
     entries.push_back({word});

@@ -50,7 +50,9 @@ def load(
     """
     if mmap not in (None, False, True, "r"):
         raise ValueError('vectors are read-only, so mmap must be True or "r"')
-    if limit is not None and limit < 1:
-        raise ValueError("limit must be at least 1")
+    _arguments.check_at_least(1, limit=limit)
+    _arguments.check_at_least(0, threads=threads)
     which = _arguments.settings({"vectors": vectors})
-    return Vectors(_core.load(os.fsencode(path), limit or 0, bool(mmap), which, threads, os.fsencode(temp_dir)))
+    return Vectors(
+        _core.load(os.fsencode(path), limit or 0, bool(mmap), which, threads, os.fsencode(temp_dir))
+    )

@@ -11,7 +11,7 @@ import numpy as np
 from . import _core
 from ._console import Console
 
-Path: TypeAlias = str | os.PathLike[str]
+Path: TypeAlias = str | bytes | os.PathLike[str]
 Corpus: TypeAlias = Path | Iterable[Path] | Iterable[Iterable[str]] | Iterable[Iterable[int]]
 Option: TypeAlias = Path | float | bool | None
 OnEpoch: TypeAlias = Callable[[_core.Progress], object]
@@ -33,34 +33,48 @@ WORD_OPTIONS = (
 
 def settings(options: Mapping[str, Option]) -> list[tuple[str, bytes]]:
     def spell(value: Option) -> bytes:
-        if isinstance(value, os.PathLike):
+        if isinstance(value, bytes | os.PathLike):
             return os.fsencode(value)
         return os.fsencode(str(int(value) if isinstance(value, bool | np.bool_) else value))
 
     return [(name.replace("_", "-"), spell(v)) for name, v in options.items() if v is not None]
 
 
+def check_at_least(least: int, **values: int | None) -> None:
+    for name, value in values.items():
+        if value is not None and value < least:
+            raise ValueError(f"{name} must be at least {least}, not {value}")
+
+
+def is_path(value: object) -> bool:
+    return isinstance(value, str | bytes | os.PathLike)
+
+
 def as_paths(corpus: Corpus | None) -> list[Any] | None:
     if corpus is None:
         return []
-    if isinstance(corpus, str | os.PathLike):
+    if is_path(corpus):
         return [corpus]
-    if isinstance(corpus, list | tuple) and corpus and isinstance(corpus[0], str | os.PathLike):
-        return list(corpus)
-    return None
+    if not (isinstance(corpus, list | tuple) and corpus and is_path(corpus[0])):
+        return None
+    for index, path in enumerate(corpus):
+        if not is_path(path):
+            raise TypeError(
+                f"a list that starts with a string must hold only paths, but index {index} has "
+                f"{path!r:.60}; give each sentence as a list of tokens"
+            )
+    return list(corpus)
 
 
 def peek(sentences: Iterable[Any]) -> tuple[object, Iterable[object]]:
     """The first token, and all the sentences still, even from a generator."""
     rest = iter(sentences)
-    empty = 0
-    for given in rest:
+    for index, given in enumerate(rest):
         unsized = isinstance(given, Iterable) and not isinstance(given, Sized)
         sentence = list(given) if unsized else given
         # What is not iterable gets its error later, with its place.
         for token in sentence if isinstance(sentence, Iterable) else [None]:
-            return token, chain(repeat((), empty), [sentence], rest)
-        empty += 1
+            return token, chain(repeat((), index), [sentence], rest)
     return None, []
 
 
@@ -72,6 +86,8 @@ def unpack(
         return settings(options) + [("input", os.fsencode(path)) for path in paths], None, False
     if not isinstance(corpus, Iterable):
         raise TypeError("the corpus must be paths, or an iterable of token lists or id lists")
+    if options.get("input") is not None:
+        raise TypeError("input is a second corpus; give either it or the sentences")
     first, sentences = peek(corpus)
     return settings(options), sentences, isinstance(first, Integral)
 
@@ -84,6 +100,10 @@ def run(
     options: Mapping[str, Option],
 ) -> tuple[_core.Space, bool]:
     """Trains, and also tells whether the corpus held ids."""
+    check_at_least(0, id_count=id_count)
+    for name in ("init", "resume"):
+        if earlier is not None and options.get(name) is not None:
+            raise TypeError(f"{name} would take the place of these vectors; use w2v_fast.train")
     flags, sentences, ids = unpack(corpus, options)
     for name in WORD_OPTIONS:
         if ids and (options.get(name) or 0) not in ((0, 1) if name == "min_count" else (0,)):

@@ -56,6 +56,7 @@ class Vectors:
     @cached_property
     def vectors(self) -> Floats:
         """A row for each key, read-only and C-contiguous. If the rows are padded, it is a copy."""
+        # Lookups then return views of this array.
         rows = self._rows = np.ascontiguousarray(self._rows)
         rows.flags.writeable = False
         return rows
@@ -194,6 +195,7 @@ class Vectors:
 
     def cluster(self, classes: int, seed: int = 1) -> list[int]:
         """Each key's class, by spherical k-means."""
+        _arguments.check_at_least(0, classes=classes, seed=seed)
         return self._space.cluster(classes, seed)
 
     def evaluate_word_analogies(
