@@ -1,6 +1,8 @@
 """These tests run against an installed w2v-fast: its module, and its command on the PATH."""
 
+import contextlib
 import random
+import signal
 import subprocess
 import tempfile
 import unittest
@@ -23,6 +25,22 @@ def topic_sentences(lines=2000, topics=5, words=10):
     """Each sentence draws on the words of one topic, named t<topic>_<number>."""
     draw = random.Random(1).randrange
     return [[f"t{line % topics}_{draw(words)}" for _ in range(10)] for line in range(lines)]
+
+
+SENTENCES = topic_sentences()
+SMALL = {"size": 12, "sample": 0, "threads": 1, "debug": 0}
+
+
+@contextlib.contextmanager
+def every_moment(handler):
+    """Calls `handler` from a signal that keeps coming."""
+    earlier = signal.signal(signal.SIGALRM, lambda *_: handler())
+    signal.setitimer(signal.ITIMER_REAL, 0.05, 0.05)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, earlier)
 
 
 class InFolder(unittest.TestCase):

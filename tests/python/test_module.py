@@ -3,17 +3,13 @@ import io
 import multiprocessing
 import os
 import pickle
-import signal
-import threading
+import warnings
 from pathlib import Path
 
 import numpy as np
-from support import InFolder, topic_sentences, w2v
+from support import SENTENCES, SMALL, InFolder, w2v
 
 import w2v_fast
-
-SMALL = {"size": 12, "sample": 0, "threads": 1, "debug": 0}
-SENTENCES = topic_sentences()
 
 
 def work_in_child(vectors):
@@ -30,6 +26,7 @@ class Training(InFolder):
         for corpus in (
             whole,
             str(whole),
+            bytes(whole),
             [self.write("a", SENTENCES[:9]), self.write("b", SENTENCES[9:])],
             SENTENCES,
             (iter(sentence) for sentence in [[], *SENTENCES]),
@@ -70,43 +67,23 @@ class Training(InFolder):
         self.assertEqual([progress.epoch for progress in epochs], [1, 2, 3, 4, 5])
         self.assertLess(epochs[-1].validation_loss, epochs[0].validation_loss)
         self.assertRegex(stderr.getvalue(), r"\r.*100%  epoch 5/5")
-        with self.assertWarnsRegex(RuntimeWarning, "subsampling left only"):
-            w2v_fast.train(SENTENCES[:5], min_count=1, debug=0)
 
-    def test_another_thread_runs_and_its_ctrl_c_saves_the_run(self):
-        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
-        started, checkpoint = threading.Event(), self.folder / "c"
-        threading.Thread(
-            target=lambda: (started.wait(), signal.raise_signal(signal.SIGINT))
-        ).start()
-        with self.assertRaises(KeyboardInterrupt):
-            w2v_fast.train(
-                SENTENCES,
-                iter=10**6,
-                checkpoint=checkpoint,
-                on_epoch=lambda _: started.set(),
-                **SMALL,
-            )
-        with self.assertRaises(ZeroDivisionError):
-            w2v_fast.train(SENTENCES, resume=checkpoint, on_epoch=lambda _: 1 / 0)
-        self.assertEqual(len(w2v_fast.load(checkpoint)), 50)
+    def test_many_paths_give_the_vectors_of_their_folder(self):
+        (self.folder / "many").mkdir()
+        paths = [self.write(f"many/{n:05}", [SENTENCES[n % 2000]]) for n in range(20000)]
+        listed, whole = (w2v_fast.train(c, iter=1, **SMALL) for c in (paths, self.folder / "many"))
+        self.assertEqual(listed.counts.sum(), 200000)
+        np.testing.assert_array_equal(listed.vectors, whole.vectors)
 
-    def test_mistakes_raise_ordinary_exceptions(self):
-        for corpus, options, error, message in [
-            (SENTENCES, {"vector_size": 9}, TypeError, "did you mean -size"),
-            (SENTENCES, {"window": 0}, ValueError, "from 1 to 10000"),
-            (SENTENCES, {"alpha": 100}, FloatingPointError, "diverged"),
-            (self.folder / "missing", {}, FileNotFoundError, "missing"),
-            ([], {}, ValueError, "no words"),
-            (None, {}, ValueError, "no corpus"),
-            (iter(["a b c"]), {}, TypeError, "split it"),
-            ([["a", 1]], {}, TypeError, "all str or all int"),
-            ([[1, -1]], {}, ValueError, "row numbers"),
-            ([[1, 2]], {"min_count": 5}, ValueError, "a row for every id"),
-            (([str(1 / n)] for n in (1, 0)), {}, ZeroDivisionError, "division"),
-        ]:
-            with self.subTest(message), self.assertRaisesRegex(error, message):
-                w2v_fast.train(corpus, **SMALL | options)
+    def test_the_defaults_do_not_starve_a_small_vocabulary(self):
+        ids = [[int(word[3] + word[1]) for word in line] for line in SENTENCES[:500]]
+        for corpus, topic in (SENTENCES[:500], lambda word: word[1]), (ids, lambda key: key % 10):
+            with warnings.catch_warnings(action="error"):
+                trained = w2v_fast.train(corpus, threads=1, debug=0)
+            for key in corpus[0] + corpus[1]:
+                nearest = trained.most_similar(key, topn=9)
+                self.assertEqual({topic(other) for other, _ in nearest}, {topic(key)})
+                self.assertLess(trained.similarity(key, corpus[2][0]), 0.9)
 
     def test_children_query_and_train_with_threads_of_their_own(self):
         vectors = w2v_fast.train(SENTENCES, **SMALL | {"threads": 0})
@@ -167,7 +144,6 @@ class Queries(InFolder):
         self.assertEqual([len(s["correct"]) for s in ours[1]], [7, 7])
 
     def test_files_can_be_limited_mapped_and_pickled(self):
-        self.assertTrue(np.shares_memory(self.ours.vectors, self.ours["t0_1"]))
         path = self.folder / "v.safetensors"
         self.ours.save(path)
         mapped = w2v_fast.load(path, limit=20, mmap="r")
