@@ -1,6 +1,7 @@
 #include <charconv>
 #include <cmath>
 
+#include "base/documents.h"
 #include "base/format.h"
 #include "base/machine.h"
 #include "base/unicode.h"
@@ -57,10 +58,60 @@ TEST(OutputFile, TwoRunsAtOnceGetDifferentFreshNames) {
   EXPECT_EQ(folder.Read("a.vec") + folder.Read("a.1.vec") + folder.Read("a.2.vec"), "old12");
 }
 
-TEST(Cores, AQuotaRoundsUp) {
-  EXPECT_EQ(CoresInQuota("250000 100000"), 3);
-  EXPECT_EQ(CoresInQuota("max 100000"), std::nullopt);
-  EXPECT_EQ(CoresInQuota(""), std::nullopt);
+CgroupLimits LimitsIn(const std::vector<std::pair<std::string, std::string>>& files) {
+  const Folder root;
+  for (const auto& [name, text] : files) {
+    fs::create_directories(fs::path(root / name).parent_path());
+    root.Write(name, text);
+  }
+  return ReadCgroupLimits(root / "");
+}
+
+TEST(Cgroups, TheTightestLimitOnThePathCountsInVersion2) {
+  const CgroupLimits limits = LimitsIn({{"proc/self/cgroup", "0::/jobs/job:7/step\n"},
+                                        {"sys/fs/cgroup/jobs/memory.max", "9000\n"},
+                                        {"sys/fs/cgroup/jobs/cpu.max", "250000 100000\n"},
+                                        {"sys/fs/cgroup/jobs/job:7/memory.max", "5000\n"},
+                                        {"sys/fs/cgroup/jobs/job:7/step/memory.max", "max\n"},
+                                        {"sys/fs/cgroup/jobs/job:7/step/cpu.max", "max 100000\n"},
+                                        {"sys/fs/cgroup/jobs/other/memory.max", "1\n"}});
+  EXPECT_EQ(limits.bytes, 5000);
+  EXPECT_EQ(limits.cores, 3);
+}
+
+TEST(Cgroups, EachControllerHasItsOwnPathInVersion1) {
+  const CgroupLimits limits =
+      LimitsIn({{"proc/self/cgroup", "5:memory:/a/b\n4:cpu,cpuacct:/c/d\n1:name=systemd:/e\n"},
+                {"sys/fs/cgroup/memory/a/memory.limit_in_bytes", "4096\n"},
+                {"sys/fs/cgroup/memory/a/b/memory.limit_in_bytes", "9223372036854771712\n"},
+                {"sys/fs/cgroup/cpu,cpuacct/c/cpu.cfs_quota_us", "100000\n"},
+                {"sys/fs/cgroup/cpu,cpuacct/c/cpu.cfs_period_us", "50000\n"},
+                {"sys/fs/cgroup/cpu,cpuacct/c/d/cpu.cfs_quota_us", "-1\n"},
+                {"sys/fs/cgroup/cpu,cpuacct/c/d/cpu.cfs_period_us", "100000\n"}});
+  EXPECT_EQ(limits.bytes, 4096);
+  EXPECT_EQ(limits.cores, 2);
+}
+
+TEST(Cgroups, AContainerSeesItsOwnGroupAtTheTop) {
+  const CgroupLimits limits =
+      LimitsIn({{"proc/self/cgroup", "0::/host/path\n"}, {"sys/fs/cgroup/memory.max", "7\n"}});
+  EXPECT_EQ(limits.bytes, 7);
+  EXPECT_EQ(limits.cores, std::nullopt);
+  EXPECT_EQ(LimitsIn({}).bytes, std::nullopt);
+}
+
+TEST(ReadWhole, AsksForNoSharedMapping) {
+  const Folder folder;
+  const SharedBytes file = Get(ReadWhole(folder.Write("mapped", "text")));
+  EXPECT_EQ(file.bytes, "text");
+  EXPECT_THAT(folder.Read("/proc/self/maps"), testing::ContainsRegex(" r--p [^\n]*/mapped\n"));
+}
+
+TEST(ReadWhole, ReadsAFileThatCannotBeMapped) {
+  const std::string path = "/sys/devices/system/cpu/online";
+  const absl::StatusOr<File> file = File::OpenToRead(path);
+  if (!file.ok() || file->Map().ok()) GTEST_SKIP() << "this system has no such file";
+  EXPECT_EQ(Get(ReadWhole(path)).bytes, Folder().Read(path));
 }
 
 TEST(Unicode, FoldsCaseAndDisarmsControlCharacters) {
