@@ -1,6 +1,7 @@
 #include "base/archive_reader.h"
 
 #include <algorithm>
+#include <array>
 #include <clocale>
 #include <filesystem>
 
@@ -80,7 +81,7 @@ std::optional<ArchiveReader::Kind> ArchiveReader::KindOf(std::string_view head) 
     if (head.starts_with(mark)) return kZip;
   }
   if (head.starts_with("7z\xBC\xAF\x27\x1C")) return kSevenZip;
-  if (head.starts_with("\x1F\x9D") || head.starts_with("\x02\x21\x4C\x18")) return kOldCompression;
+  if (head.starts_with("\x1F\x9D")) return kOldCompression;
   return IsTar(head) ? std::optional(kTar) : std::nullopt;
 }
 
@@ -154,7 +155,13 @@ ByteStream ArchiveReader::Contents() {
 absl::Status ArchiveReader::Error() const {
   if (!source_status_.ok()) return source_status_;
   const char* const cause = archive_error_string(reader_.get());
-  return CannotUnpack(name_, cause != nullptr ? cause : "it is damaged");
+  if (cause == nullptr) return CannotUnpack(name_, "it is damaged");
+  // libarchive has no error numbers for a method that it lacks, or for a password.
+  const bool beyond_us =
+      std::ranges::any_of(std::array{"supported", "Passphrase", "ncrypted"},
+                          [&](const char* sign) { return std::string_view(cause).contains(sign); });
+  return CannotUnpack(name_,
+                      Format("{}{}", cause, beyond_us ? "; unpack it first, or pipe it in" : ""));
 }
 
 }  // namespace w2v

@@ -22,7 +22,7 @@ class ArchiveReader {
     kTar,
     kZip,
     kSevenZip,
-    // Unix compress, and lz4's legacy frames. Each has one member, with no name.
+    // Unix compress, and lz4 for Unpacking::as_version_1. Each has one member, with no name.
     kOldCompression,
   };
 

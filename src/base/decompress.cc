@@ -3,11 +3,15 @@
 
 #include "base/decompress.h"
 
+#include <algorithm>
 #include <bit>
 #include <memory>
 #include <new>
+#include <optional>
+#include <utility>
 
 #include <bzlib.h>
+#include <lz4.h>
 #include <lz4frame.h>
 #include <lzma.h>
 #define ZLIB_CONST
@@ -130,8 +134,13 @@ class Zstd : public Codec {
   std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context_{ZSTD_createDCtx(), ZSTD_freeDCtx};
 };
 
+// Frames of both kinds, in any order. The library reads only the usual kind. A legacy frame, as
+// `lz4 -l` writes, is a magic number and then blocks, each after its length.
 class Lz4 : public Codec {
  public:
+  static constexpr uint32_t kMagic = 0x184D2204;
+  static constexpr uint32_t kLegacyMagic = 0x184C2102;
+
   Lz4() {
     if (LZ4F_isError(LZ4F_createDecompressionContext(&context_, LZ4F_VERSION)) != 0)
       throw std::bad_alloc();
@@ -139,6 +148,48 @@ class Lz4 : public Codec {
   ~Lz4() override { LZ4F_freeDecompressionContext(context_); }
 
   absl::StatusOr<bool> Step(std::string_view& in, std::span<char>& out) override {
+    if (in_frame_) return StepFrame(in, out);
+    if (!unsent_.empty()) {
+      const size_t sent = unsent_.copy(out.data(), out.size());
+      unsent_.remove_prefix(sent);
+      out = out.subspan(sent);
+      return unsent_.empty();
+    }
+    const size_t wanted = block_bytes_.value_or(sizeof(uint32_t));
+    const std::string_view more = in.substr(0, wanted - gathered_.size());
+    gathered_ += more;
+    in.remove_prefix(more.size());
+    if (gathered_.size() < wanted) return false;
+    const std::string bytes = std::exchange(gathered_, {});
+    return block_bytes_ ? TakeBlock(bytes) : TakeNumber(bytes, out);
+  }
+  bool allows_padding() const override { return !legacy_; }
+
+ private:
+  static constexpr int kLegacyBlockBytes = 8 << 20;
+
+  // The length of a block, or the start of a frame.
+  absl::StatusOr<bool> TakeNumber(std::string_view bytes, std::span<char>& out) {
+    const auto number = BinaryReader(bytes).Read<uint32_t>();
+    if (legacy_ && std::cmp_less_equal(number, LZ4_compressBound(kLegacyBlockBytes))) {
+      block_bytes_ = number;
+      return false;
+    }
+    legacy_ = number == kLegacyMagic;
+    return legacy_ ? true : StepFrame(bytes, out);
+  }
+
+  absl::StatusOr<bool> TakeBlock(std::string_view bytes) {
+    if (!block_) block_ = std::make_unique_for_overwrite<char[]>(kLegacyBlockBytes);
+    const int size = LZ4_decompress_safe(bytes.data(), block_.get(), static_cast<int>(bytes.size()),
+                                         kLegacyBlockBytes);
+    if (size < 0) return absl::DataLossError("");
+    block_bytes_.reset();
+    unsent_ = {block_.get(), static_cast<size_t>(size)};
+    return unsent_.empty();
+  }
+
+  absl::StatusOr<bool> StepFrame(std::string_view& in, std::span<char>& out) {
     size_t read = in.size();
     size_t written = out.size();
     const size_t wanted =
@@ -146,11 +197,17 @@ class Lz4 : public Codec {
     if (LZ4F_isError(wanted) != 0) return absl::DataLossError(LZ4F_getErrorName(wanted));
     in.remove_prefix(read);
     out = out.subspan(written);
-    return wanted == 0;
+    in_frame_ = wanted != 0;
+    return !in_frame_;
   }
 
- private:
   LZ4F_dctx* context_ = nullptr;
+  bool in_frame_ = false;  // Of the usual kind.
+  bool legacy_ = false;
+  std::string gathered_;               // Part of a number, or of a legacy block.
+  std::optional<size_t> block_bytes_;  // Set if it is a block.
+  std::unique_ptr<char[]> block_;
+  std::string_view unsent_;
 };
 
 // The format has no signature, only a header with few likely values.
@@ -177,7 +234,6 @@ std::shared_ptr<Codec> CodecFor(std::string_view head) {
       head.starts_with("LZIP\1") || IsLzma(head))
     return std::make_shared<Xz>();
   // zstd and lz4 can both start with frames that are to be skipped.
-  constexpr uint32_t kLz4Magic = 0x184D2204;
   BinaryReader in(head);
   auto magic = in.Read<uint32_t>();
   bool skipped = false;
@@ -185,7 +241,7 @@ std::shared_ptr<Codec> CodecFor(std::string_view head) {
     in.Bytes(in.Read<uint32_t>());
     magic = in.Read<uint32_t>();
   }
-  if (magic == kLz4Magic) return std::make_shared<Lz4>();
+  if (magic == Lz4::kMagic || magic == Lz4::kLegacyMagic) return std::make_shared<Lz4>();
   return magic == ZSTD_MAGICNUMBER || skipped ? std::make_shared<Zstd>() : nullptr;
 }
 

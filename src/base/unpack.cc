@@ -26,6 +26,19 @@ constexpr std::array<std::pair<std::string_view, const char*>, 4> kForeignFormat
     {"MSCF\0\0\0\0"sv, "CAB"},
 }};
 
+absl::Status ForeignFormat(const std::string& name, const char* format) {
+  return CannotUnpack(name, Format("it is a {} file; unpack it first, or pipe it in", format));
+}
+
+constexpr std::array kShortForTar = {".tgz", ".tbz", ".tbz2", ".txz", ".tzst"};
+constexpr std::array kExtensions = {".gz",   ".bz2", ".xz", ".lzma", ".lz",  ".zst",
+                                    ".zstd", ".lz4", ".Z",  ".tar",  ".zip", ".7z"};
+
+bool HasPackedName(const fs::path& name) {
+  return std::ranges::contains(kExtensions, name.extension()) ||
+         std::ranges::contains(kShortForTar, name.extension());
+}
+
 // Text has none of the first control characters, unless it is UTF-16 or UTF-32.
 bool IsBinary(std::string_view head) {
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) return false;
@@ -34,7 +47,8 @@ bool IsBinary(std::string_view head) {
 
 // The name that a file has once it is decompressed.
 std::string InnerName(const fs::path& name) {
-  if (name.extension() == ".tgz") return fs::path(name).replace_extension(".tar");
+  if (std::ranges::contains(kShortForTar, name.extension()))
+    return fs::path(name).replace_extension(".tar");
   return name.extension() == ".tar" ? name : name.stem();
 }
 
@@ -76,30 +90,34 @@ class Unpacker {
     if (layer.depth > kMaxLayers)
       return CannotUnpack(layer.name, "it is packed too many times over");
     W2V_ASSIGN_OR_RETURN(const std::string_view head, layer.bytes.Peek());
-    if (unpacking_.as_version_1 && head.starts_with("\x04\x22\x4D\x18"))
+    if (unpacking_.as_version_1 &&
+        (head.starts_with("\x04\x22\x4D\x18") || head.starts_with("\x02\x21\x4C\x18")))
       return OpenArchive(ArchiveReader::kOldCompression, layer);
     if (ByteStream::Fill fill = Decompressor(head, layer.bytes, layer.name)) {
       ByteStream contents(std::move(fill));
       return Open({contents, layer.name, InnerName(layer.file_name), layer.depth + 1});
     }
     if (const auto kind = ArchiveReader::KindOf(head)) return OpenArchive(*kind, layer);
-    if (head.empty() || second_pass_) return absl::OkStatus();
+    if (second_pass_) return absl::OkStatus();
     if (!unpacking_.as_version_1) W2V_RETURN_IF_ERROR(CheckNotPacked(head, layer));
-    return visit_(layer.name, layer.bytes, layer.depth > 0);
+    return head.empty() ? absl::OkStatus() : visit_(layer.name, layer.bytes, layer.depth > 0);
   }
 
   absl::Status CheckNotPacked(std::string_view head, const Layer& layer) const {
     for (const auto& [signature, format] : kForeignFormats) {
-      if (!head.starts_with(signature)) continue;
-      return CannotUnpack(layer.name,
-                          Format("it is a {} file; unpack it first, or pipe it in", format));
+      if (head.starts_with(signature)) return ForeignFormat(layer.name, format);
     }
-    if (!unpacking_.expects_text || WithoutPacking(layer.file_name) == layer.file_name ||
-        !IsBinary(head)) {
-      return absl::OkStatus();
-    }
-    return CannotUnpack(layer.name, Format("it is neither text nor a sound {} file",
-                                           fs::path(layer.file_name).extension().string()));
+    if (!unpacking_.expects_text) return absl::OkStatus();
+    const std::string extension = fs::path(layer.file_name).extension();
+    // Brotli has no signature.
+    if (extension == ".br" && IsBinary(head)) return ForeignFormat(layer.name, "Brotli");
+    if (!HasPackedName(layer.file_name)) return absl::OkStatus();
+    // A failed download leaves too little to know the format by.
+    constexpr size_t kLongestSignature = 10;
+    if (head.size() < kLongestSignature)
+      return CannotUnpack(layer.name, head.empty() ? "it is empty" : "it is cut short");
+    if (!IsBinary(head)) return absl::OkStatus();
+    return CannotUnpack(layer.name, Format("it is neither text nor a sound {} file", extension));
   }
 
   absl::Status OpenArchive(ArchiveReader::Kind kind, const Layer& layer) {
@@ -174,10 +192,7 @@ absl::Status Unpack(const File& file, const std::string& name, const Unpacking& 
 }
 
 std::string WithoutPacking(std::string name) {
-  constexpr std::array kExtensions = {".gz",  ".bz2", ".xz",  ".lzma", ".zst",
-                                      ".lz4", ".tar", ".tgz", ".zip",  ".7z"};
-  while (std::ranges::contains(kExtensions, fs::path(name).extension()))
-    name.resize(name.rfind('.'));
+  while (HasPackedName(name)) name.resize(name.rfind('.'));
   return name;
 }
 
