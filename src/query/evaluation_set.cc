@@ -2,6 +2,8 @@
 #include <cmath>
 #include <ranges>
 
+#include <absl/container/flat_hash_set.h>
+
 #include "base/documents.h"
 #include "base/status.h"
 #include "base/text.h"
@@ -73,7 +75,7 @@ Item ParseItem(std::string_view line) {
   return std::monostate();
 }
 
-// Rated pairs with more than three columns, as SimLex-999 is published.
+// Rated pairs with more than three columns, as SimLex-999 is published, or in another order.
 struct WideTable {
   char separator = ' ';
   std::vector<size_t> words;  // The columns of each kind.
@@ -85,10 +87,13 @@ struct WideTable {
     const Cells cells = SplitCells(line, separator);
     for (const char* name : {"score", "rating", "simlex", "mean", "average", "gold", "similarity",
                              "relatedness", "sim"}) {
-      const auto found = std::ranges::find_if(numbers, [&](size_t column) {
-        return column < cells.size() && FoldCase(cells[column]).contains(name);
-      });
-      if (found != numbers.end()) return *found;
+      // "SimLex999" fits better than "SD(SimLex)", and "score" than "score_sd".
+      const auto misfit = [&](size_t column) {
+        const std::string cell = column < cells.size() ? FoldCase(cells[column]) : "";
+        return std::pair(cell.find(name), cell.size());
+      };
+      const auto best = std::ranges::min_element(numbers, {}, misfit);
+      if (best != numbers.end() && misfit(*best).first != std::string::npos) return *best;
     }
     return std::nullopt;
   }
@@ -128,9 +133,13 @@ std::optional<WideTable> FindWideTable(std::span<const Line> lines) {
     }
     // Four columns with whole numbers could be analogies, unless a header says otherwise.
     const size_t columns = table.words.size() + table.numbers.size();
-    const auto is_header = [&](const Line& line) { return table.NamesRating(line.text).has_value(); };
+    const auto is_header = [&](const Line& line) {
+      return table.NamesRating(line.text).has_value();
+    };
+    const bool rating_not_last = table.numbers.size() == 1 && table.words.size() == 2 &&
+                                 table.numbers.front() < table.words.back();
     const bool wide =
-        columns > 4 ||
+        columns > 4 || rating_not_last ||
         (columns == 4 && (has_fractions || std::ranges::any_of(Headings(lines), is_header)));
     return wide && table.words.size() >= 2 && !table.numbers.empty() ? std::optional(table)
                                                                      : std::nullopt;
@@ -138,18 +147,53 @@ std::optional<WideTable> FindWideTable(std::span<const Line> lines) {
   return std::nullopt;
 }
 
+std::string NameColumns(std::span<const size_t> columns) {
+  return Join(columns | std::views::transform([](size_t column) {
+                return std::to_string(column + 1);
+              }) | std::ranges::to<std::vector>(),
+              ", ");
+}
+
 absl::Status ChooseRating(std::span<const Line> lines, const std::string& path, WideTable& table) {
   std::optional<size_t> named;
   for (const Line& line : Headings(lines)) named = named ? named : table.NamesRating(line.text);
   table.rating = named.value_or(table.numbers.front());
   if (named || table.numbers.size() == 1) return absl::OkStatus();
-  const auto numbers =
-      table.numbers |
-      std::views::transform([](size_t column) { return std::to_string(column + 1); }) |
-      std::ranges::to<std::vector>();
   return Invalid(
       "{} has numbers in columns {:.60}; name the ratings' column 'score' in a header row", path,
-      Join(numbers, ", "));
+      NameColumns(table.numbers));
+}
+
+// Keeps the two columns that a header names, or else those that vary most. The others hold such
+// things as parts of speech.
+absl::Status ChooseWords(std::span<const Line> lines, const std::string& path, WideTable& table) {
+  if (table.words.size() == 2) return absl::OkStatus();
+  for (const Line& line : Headings(lines)) {
+    const Cells cells = SplitCells(line.text, table.separator);
+    auto named = table.words;
+    std::erase_if(named, [&](size_t column) {
+      return column >= cells.size() || !FoldCase(cells[column]).starts_with("word");
+    });
+    if (named.size() != 2 || !table.NamesRating(line.text)) continue;
+    table.words = named;
+    return absl::OkStatus();
+  }
+  std::vector<absl::flat_hash_set<std::string_view>> values(table.words.back() + 1);
+  for (const Line& line : lines) {
+    for (const auto [seen, cell] : std::views::zip(values, SplitCells(line.text, table.separator)))
+      seen.insert(cell);
+  }
+  const auto variety = [&](size_t column) { return values[column].size(); };
+  std::vector<size_t> ranked = table.words;
+  std::ranges::stable_sort(ranked, std::greater<>(), variety);
+  if (2 * variety(ranked[2]) > variety(ranked[1])) {
+    return Invalid(
+        "{} has words in columns {:.60}; name the columns 'word1', 'word2' and 'score' in a header "
+        "row",
+        path, NameColumns(table.words));
+  }
+  table.words = {std::min(ranked[0], ranked[1]), std::max(ranked[0], ranked[1])};
+  return absl::OkStatus();
 }
 
 // As a pair does, even a mistyped one, and a heading does not.
@@ -203,7 +247,10 @@ absl::StatusOr<EvaluationSet> Parse(std::string_view bytes, const std::string& p
     }
   }
   std::optional<WideTable> table = lines.empty() ? std::nullopt : FindWideTable(lines);
-  if (table) W2V_RETURN_IF_ERROR(ChooseRating(lines, path, *table));
+  if (table) {
+    W2V_RETURN_IF_ERROR(ChooseRating(lines, path, *table));
+    W2V_RETURN_IF_ERROR(ChooseWords(lines, path, *table));
+  }
   for (Line& line : lines) line.item = table ? table->Parse(line.text) : ParseItem(line.text);
   const auto pairs = std::ranges::count_if(lines, Holds<RatedPair>);
   const auto analogies = std::ranges::count_if(lines, Holds<Analogy>);

@@ -199,6 +199,22 @@ TEST(LoadEvaluationSet, ReadsPairsAsPublished) {
   }
 }
 
+TEST(LoadEvaluationSet, FindsThePairsAmongOtherColumns) {
+  for (const std::string text :
+       {"a;b;7,5\nc;d;1\n", "a,b,\"7,5\"\nc,d,1\n", "7.5,a,b\n1,c,d\n",
+        "word1\tword2\tPOS\tSD(SimLex)\tSimLex999\tconc\na\tb\tN\t0.4\t7.5\t2\nc\td\tV\t0."
+        "1\t1\t3\n",
+        ",word1,word2,similarity\n0,a,b,7.5\n1,c,d,1\n", "a\tb\tV\t7.5\tNONE\nc\td\tV\t1\tNONE\n",
+        "t\ta\tb\t7.5\nt\tc\td\t1.0\n", "id;Word 1;Word 2;score\np1;a;b;7,5\np2;c;d;1\n"}) {
+    SCOPED_TRACE(text);
+    const auto pairs = std::get<std::vector<RatedPair>>(Get(LoadSet(text)).items);
+    ASSERT_EQ(pairs.size(), 2);
+    EXPECT_THAT(pairs[0].words, ElementsAre("a", "b"));
+    EXPECT_EQ(pairs[0].rating, 7.5);
+    EXPECT_EQ(pairs[1].rating, 1);
+  }
+}
+
 TEST(LoadEvaluationSet, ReadsAnalogiesInSections) {
   EXPECT_THAT(
       std::get<std::vector<Analogy>>(Get(LoadSet(": one\na b c d\n: two\ne\tf\tg\th\n")).items),
@@ -211,10 +227,11 @@ TEST(LoadEvaluationSet, TellsWhichLinesItTookForHeadings) {
 
 TEST(LoadEvaluationSet, NamesWhatIsWrong) {
   EXPECT_THAT(ErrorOf(LoadSet("a b c d\ne f g\n")), HasSubstr("line 2: expected four words"));
-  EXPECT_THAT(ErrorOf(LoadSet("a;b;7\nc;d;7,5\n")),
+  EXPECT_THAT(ErrorOf(LoadSet("a;b;7\nc;d;high\n")),
               HasSubstr("line 2: expected two words and a rating"));
-  EXPECT_THAT(ErrorOf(LoadSet("a;b;7,5\nc;d;7\n")),
-              HasSubstr("line 1: expected two words and a rating"));
+  EXPECT_THAT(ErrorOf(LoadSet("a b 7.5 8 7\nc d 1.5 1 2\n")),
+              HasSubstr("numbers in columns 3, 4, 5; name the ratings' column 'score'"));
+  EXPECT_THAT(ErrorOf(LoadSet("p1 a b 7.5\np2 c d 1.5\n")), HasSubstr("words in columns 1, 2, 3"));
   EXPECT_THAT(ErrorOf(LoadSet("")), HasSubstr("has no line with"));
 }
 
