@@ -84,7 +84,8 @@ absl::Status FilePair::Write(OutputFile& matrix, const Producer& produce, std::s
     const absl::Cleanup unlock = [&] { unlink(lock_path.c_str()); };
     const std::vector<std::string> matrices = names.matrices_of(list_path);
     W2V_RETURN_IF_ERROR(Settle(list_path, matrices));
-    if (matrix.fresh_ && (Exists(matrix.path_) || Exists(list_path))) continue;
+    if (matrix.fresh_ && (Exists(matrix.path_) || Exists(list_path) || !may_replace().ok()))
+      continue;
     if (std::exchange(matrix.fresh_, false)) matrix.target_ = matrix.path_;
 
     if (Holds(list_path, list)) return matrix.Write(produce);

@@ -35,10 +35,14 @@ inline constexpr size_t kMaxFields = size_t{1} << 20;
 std::vector<std::string_view> SplitFields(std::string_view line,
                                           std::string_view separators = " \t");
 
-// The start of a text, up to its last line end. If it has none, up to its last space.
+// The start of a text, up to its last LF. If it has none, up to its last CR, or else its last
+// space.
 inline std::string_view WholeLinesOf(std::string_view head) {
-  const size_t end = head.find_last_of("\r\n");
-  return head.substr(0, (end != std::string_view::npos ? end : head.find_last_of(" \t")) + 1);
+  for (const char* ends : {"\n", "\r", " \t"}) {
+    if (const size_t end = head.find_last_of(ends); end != std::string_view::npos)
+      return head.substr(0, end + 1);
+  }
+  return head.substr(0, 0);
 }
 
 // Walks over the lines that are not blank. Takes LF, CRLF and CR, and skips a byte-order mark.

@@ -6,6 +6,7 @@
 #include <ranges>
 
 #include "base/status.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/json.h"
@@ -65,7 +66,10 @@ class NeighbourCommand : public VectorCommand {
       if (std::fflush(stdout) != 0) return;
       if (prompt) std::fputs(length_ == 1 ? "word> " : "a b c> ", stderr);
       if (!std::getline(std::cin, line)) break;
-      const std::vector<std::string_view> words = SplitAtSpaces(line);
+      std::vector<std::string_view> words = SplitAtSpaces(line);
+      // A word of the file may hold spaces.
+      const std::string_view whole = Trim(line, " \t\r");
+      if (length_ == 1 && words.size() > 1 && space.vocabulary().Find(whole)) words = {whole};
       Answer(space, {words.begin(), words.end()});
     }
     if (prompt) StandardError().Say("");

@@ -40,13 +40,20 @@ bool Exists(const std::string& path) {
   return std::filesystem::exists(path, error);
 }
 
+absl::StatusOr<SharedBytes> ReadList(const std::string& list, const std::string& matrix,
+                                     const Loading& loading) {
+  if (Exists(list)) return ReadWhole(list, loading.temp_dir);
+  return absl::NotFoundError(
+      Format("{} has no words of its own; put one on each line of {}", matrix, list));
+}
+
 // A safetensors file of another program's has a list as npy does, or its rows are numbered.
 absl::StatusOr<SharedBytes> ListBeside(const std::string& path, bool npy, size_t rows,
                                        const Loading& loading) {
   const std::string name = WithoutCompression(path);
   const std::string list =
       ListOf(npy ? path : std::string(absl::StripSuffix(name, ".safetensors")), VectorFormat::kNpy);
-  if (npy || Exists(list)) return ReadWhole(list, loading.temp_dir);
+  if (npy || Exists(list)) return ReadList(list, path, loading);
   std::string numbers;
   for (size_t row = 0; row < rows; ++row) (numbers += std::to_string(row)) += '\n';
   return SharedBytes::Of(std::move(numbers));
@@ -85,7 +92,7 @@ absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string&
 absl::StatusOr<Embeddings> ReadTsv(std::string_view bytes, const std::string& path,
                                    const Loading& loading) {
   W2V_ASSIGN_OR_RETURN(const SharedBytes list,
-                       ReadWhole(ListOf(path, VectorFormat::kTsv), loading.temp_dir));
+                       ReadList(ListOf(path, VectorFormat::kTsv), path, loading));
   Rows rows = FindBareRows(bytes);
   const size_t total = rows.rows.size();
   W2V_RETURN_IF_ERROR(
@@ -96,13 +103,23 @@ absl::StatusOr<Embeddings> ReadTsv(std::string_view bytes, const std::string& pa
 
 // The projector's numbers look like GloVe's rows, but for the tabs and the fractions as words.
 bool IsBareTsv(std::string_view bytes, const std::string& path) {
-  if (!StartsWithNumberCell(bytes)) return false;
-  return bytes.substr(0, bytes.find_first_of("\t\n")).contains('.') ||
-         Exists(ListOf(path, VectorFormat::kTsv));
+  const std::string_view start = bytes.substr(0, ByteStream::kBlockBytes);
+  const std::string_view line = start.substr(0, start.find('\n'));
+  if (!Exists(ListOf(path, VectorFormat::kTsv)))
+    return StartsWithNumberCell(bytes) && line.substr(0, line.find('\t')).contains('.');
+  // Beside a list, a first cell that is not a number is a fault, and not a word.
+  return StartsWithNumberCell(bytes) ||
+         (line.contains('\t') && WithoutCompression(path).ends_with(".tsv"));
 }
 
 absl::StatusOr<Embeddings> ReadLines(std::string_view bytes, const std::string& path,
                                      const Loading& loading) {
+  if (bytes.size() > 1 && bytes[0] == '\x80' && bytes[1] >= 2 && bytes[1] <= 5) {
+    return Invalid(
+        "{} is a Python pickle, as gensim's save writes; its save_word2vec_format writes a file "
+        "that can be read here",
+        path);
+  }
   W2V_ASSIGN_OR_RETURN(Rows rows, FindRows(bytes, LimitOf(loading), path));
   return ReadRows(std::move(rows), path);
 }

@@ -114,8 +114,12 @@ bool HasHeader(std::string_view bytes) {
 }
 
 bool StartsWithNumberCell(std::string_view bytes) {
-  const std::string_view line = LineReader(bytes).Next().value_or("");
-  return ParseNumber<double>(line.substr(0, line.find('\t'))).has_value();
+  const std::string_view line = RowLines(bytes).Next().value_or("");
+  const auto is_number = [](std::string_view cell) {
+    return ParseNumber<double>(Trim(cell, " ")).has_value();
+  };
+  const auto cells = SplitFields(line.substr(0, 256), "\t");
+  return !cells.empty() && std::ranges::all_of(cells | std::views::take(2), is_number);
 }
 
 absl::StatusOr<Rows> FindRows(std::string_view bytes, size_t limit, const std::string& path) {
@@ -130,19 +134,22 @@ absl::StatusOr<Rows> FindRows(std::string_view bytes, size_t limit, const std::s
   }
 
   const bool limited = limit < shape->rows;
-  if (!limited) limit = SIZE_MAX;
+  // One row too many shows that the header is wrong, however long the file is.
+  if (!limited) limit = std::max(shape->rows, shape->rows + 1);
   const bool text = StartsAsText(lines, shape->columns);
   const bool has_crs = std::string_view(header.end(), bytes.end()).starts_with('\r');
   std::string_view left_over = text ? "" : lines.rest();
   Rows found = text ? FindTextRows(lines, limit, Rows::kWordAndNumbers)
                     : FindBinaryRows(left_over, limit, shape->columns, has_crs ? "\r\n" : "\n");
   found.columns = shape->columns;
-  if (found.rows.size() == limit || (found.rows.size() == shape->rows && left_over.empty())) {
+  if (limited ? found.rows.size() == limit : found.rows.size() == shape->rows && left_over.empty())
     return found;
-  }
-  return Invalid("{}: the header promises {} rows of {} numbers, but read as {} it has {}{}", path,
-                 shape->rows, shape->columns, text ? "text" : "binary", found.rows.size(),
-                 left_over.empty() ? "" : " and part of another");
+  const std::string count =
+      found.rows.size() == limit
+          ? "more"
+          : Format("{}{}", found.rows.size(), left_over.empty() ? "" : " and part of another");
+  return Invalid("{}: the header promises {} rows of {} numbers, but read as {} it has {}", path,
+                 shape->rows, shape->columns, text ? "text" : "binary", count);
 }
 
 Rows FindBareRows(std::string_view bytes) {

@@ -39,7 +39,7 @@ struct Rows {
 
 // Whether the first line has the numbers of rows and columns.
 bool HasHeader(std::string_view bytes);
-// Whether the first line is a number, or starts with a number and a tab.
+// Whether the first line is a number, or starts with two that a tab parts.
 bool StartsWithNumberCell(std::string_view bytes);
 
 // word2vec's text or binary, or text with no header. Stops at `limit` rows.

@@ -30,10 +30,10 @@ std::string_view TakeLast(std::string_view& text) {
 }
 
 // "apollo 11" and "web 2.0" are words, but "king 0.125" is a row with a number too many.
-bool EndsInAValue(std::string_view word) {
+bool EndsInAValue(std::string_view word, char separator) {
   const std::string_view last = TakeLast(word);
   const size_t point = last.find('.');
-  return !word.empty() && point != std::string_view::npos && last.size() - point > 3 &&
+  return word.ends_with(separator) && point != std::string_view::npos && last.size() - point > 3 &&
          ParseNumber<double>(last);
 }
 
@@ -51,7 +51,9 @@ std::optional<Row> SplitRow(std::string_view line, size_t columns) {
 }
 
 size_t NumbersAtEnd(std::string_view line) {
-  TakeFirst(line);
+  std::string_view rest = line;
+  const bool blank_word = TakeFirst(rest).contains('.') && kIsBlank(line.front());
+  if (!blank_word) line = rest;
   size_t count = 0;
   while (ParseNumber<double>(TakeLast(line))) ++count;
   return count;
@@ -98,7 +100,9 @@ absl::Status ParseWordAndNumbers(Row& row, std::span<float> values, const std::s
   if (plain.ok() && one_separator && !kIsBlank(line.front())) return plain;
 
   const std::optional<Row> split = SplitRow(line, values.size());
-  if (!split || split->word.size() > kMaxWordBytes || EndsInAValue(split->word)) return plain;
+  if (!split || split->word.size() > kMaxWordBytes ||
+      EndsInAValue(split->word, split->values.front()))
+    return plain;
   const Row whole{split->word, split->values, row.line};
   if (!ParseNumbers(whole, values, path).ok()) return plain;
   row = whole;

@@ -18,7 +18,8 @@ namespace w2v {
 // Empty if the line has too few fields.
 std::optional<Row> SplitRow(std::string_view line, size_t columns);
 
-// How many fields at the line's end are numbers, not counting its first field.
+// How many fields at the line's end are numbers. Its first field is the word, unless that is a
+// fraction after white space.
 size_t NumbersAtEnd(std::string_view line);
 
 absl::Status ParseNumbers(const Row& row, std::span<float> values, const std::string& path);

@@ -39,14 +39,16 @@ std::vector<std::string> NamesOfMatrices(const std::string& list) {
   return names;
 }
 
+// A matrix whose list is missing counts too, since it would be read with the new one's words.
 std::optional<std::string> MatrixThatNeeds(const std::string& list, const std::string& other_than) {
-  if (!Exists(FilePair::PresentName(list))) return std::nullopt;
+  // Without a list, the rows of a safetensors file are numbered.
+  const bool listed = Exists(FilePair::PresentName(list));
   for (const std::string& name : NamesOfMatrices(list)) {
     if (SameFile(name, other_than)) continue;
     const std::string head = HeadOf(name);
-    const bool needs = list.ends_with(kTsvList)
-                           ? StartsWithNumberCell(head)
-                           : IsNpy(head) || (IsSafetensors(head) && !head.contains("\"words\""));
+    const bool needs = list.ends_with(kTsvList) ? StartsWithNumberCell(head)
+                                                : IsNpy(head) || (listed && IsSafetensors(head) &&
+                                                                  !head.contains("\"words\""));
     if (needs) return name;
   }
   return std::nullopt;
@@ -55,7 +57,7 @@ std::optional<std::string> MatrixThatNeeds(const std::string& list, const std::s
 absl::Status CheckNotNeeded(const std::string& list, const std::string& other_than) {
   for (const std::string& name : {list, TargetOf(list)}) {
     if (const auto matrix = MatrixThatNeeds(name, other_than)) {
-      return Invalid("{} holds the words of {}; choose another name, or remove that", name,
+      return Invalid("{0} is for the words of {1}; choose another name, or remove {1}", name,
                      *matrix);
     }
   }
@@ -98,13 +100,13 @@ std::vector<std::string_view> ParseWordList(std::string_view text, VectorFormat 
   std::vector<std::string_view> words;
   LineReader lines(text);
   while (const auto line = lines.Next()) words.push_back(*line);
-  if (format != VectorFormat::kTsv || words.size() != rows + 1) return words;
-  const std::optional<size_t> column = WordColumn(words.front());
-  if (!column) return words;
-  words.erase(words.begin());
+  if (format != VectorFormat::kTsv) return words;
+  const auto named = words.size() == rows + 1 ? WordColumn(words.front()) : std::nullopt;
+  if (named) words.erase(words.begin());
+  const size_t column = named.value_or(0);
   for (std::string_view& word : words) {
     const std::vector<std::string_view> cells = CellsOf(word);
-    word = *column < cells.size() ? cells[*column] : "";
+    word = column < cells.size() ? cells[column] : "";
   }
   return words;
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/documents.h"
 #include "base/status.h"
 #include "base/unpack.h"
 #include "formats/word_list.h"
@@ -22,7 +23,6 @@ fs::path Resolved(const std::string& path) {
 }
 
 bool IsInside(const std::string& file, const std::string& folder) {
-  if (std::error_code error; !fs::is_directory(folder, error)) return false;
   // Hidden files are not read, and ".." leads outside.
   const fs::path relative = Resolved(file).lexically_relative(Resolved(folder));
   return !relative.empty() && std::ranges::none_of(relative, [](const std::string& part) {
@@ -33,6 +33,22 @@ bool IsInside(const std::string& file, const std::string& folder) {
 absl::Status Clash(const NamedPath& output, const NamedPath& other) {
   return Invalid("{} and {} are the same file, {}; choose another name", output.name, other.name,
                  other.path);
+}
+
+absl::Status CheckNotInFolder(const NamedPath& output, const std::string& path,
+                              const NamedPath& folder) {
+  if (IsInside(path, folder.path)) {
+    return Invalid(
+        "{} would be inside the folder {}, where it would be read as text; choose another {}",
+        output.path, folder.path, output.name);
+  }
+  if (std::error_code error; !fs::exists(path, error)) return absl::OkStatus();
+  // A link in the folder may lead to it.
+  W2V_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFiles({&folder.path, 1}));
+  for (const std::string& file : files) {
+    if (SameFile(path, file)) return Clash(output, {folder.name, file});
+  }
+  return absl::OkStatus();
 }
 
 }  // namespace
@@ -60,12 +76,13 @@ absl::Status CheckPathsDiffer(std::span<const NamedPath> written, std::span<cons
       if (output.path == other.path && output.path == "-") return Clash(output, other);
       if (SameFile(path, OrStandard(other.path, "/dev/stdout"))) return Clash(output, other);
     }
+    std::error_code error;
+    const bool exists = fs::exists(path, error);
     for (const NamedPath& input : read) {
-      if (SameFile(path, OrStandard(input.path, "/dev/stdin"))) return Clash(output, input);
-      if (!IsInside(path, input.path)) continue;
-      return Invalid(
-          "{} would be inside the folder {}, where it would be read as text; choose another {}",
-          output.path, input.path, output.name);
+      const std::string source = OrStandard(input.path, "/dev/stdin");
+      const fs::file_status status = fs::status(source, error);
+      if (fs::exists(status) == exists && SameFile(path, source)) return Clash(output, input);
+      if (fs::is_directory(status)) W2V_RETURN_IF_ERROR(CheckNotInFolder(output, path, input));
     }
     if (!output.is_word_list) W2V_RETURN_IF_ERROR(CheckNotAWordList(output.path));
   }

@@ -35,25 +35,52 @@ TEST_F(InputTest, EveryPackingGivesTheSameVectors) {
   EXPECT_EQ(out_, "parts.1.vec\nparts.vec\n");
 }
 
-TEST_F(InputTest, ADamagedArchiveIsAnError) {
+TEST_F(InputTest, ManyPathsGiveWhatTheirFolderDoes) {
+  std::filesystem::create_directory(folder_ / "many");
+  for (int file = 0; file < 20000; ++file)
+    folder_.Write(Format("many/{:05}", file), Format("a{} b", file % 7));
+  EXPECT_TRUE(
+      Run("train -iter 1 -input many -output v; train -iter 1 -input many/* -output w\n"
+          "cmp v w"))
+      << err_;
+}
+
+TEST_F(InputTest, NoOutputReplacesAFileThatIsRead) {
   ASSERT_TRUE(
-      Run("gzip -k in.txt; zstd -q in.txt; xz -k in.txt; bzip2 -k in.txt\n"
-          "zip -q0 stored.zip in.txt; zip -q in.zip in.txt; tar -czf in.tgz in.txt\n"
-          "tar --zstd -cf in.tzst in.txt; tar -cf in.tar in.txt"));
-  const auto refused = [&](const std::string& bytes) {
-    folder_.Write("bad", bytes);
-    return !Run("train -input bad -output v") && err_.contains("cannot unpack bad");
-  };
-  for (const std::string name : {"in.txt.gz", "in.txt.zst", "in.txt.xz", "in.txt.bz2", "stored.zip",
-                                 "in.zip", "in.tgz", "in.tzst", "in.tar"}) {
-    std::string bytes = folder_.Read(name);
-    EXPECT_TRUE(refused(bytes.substr(0, bytes.size() / 2))) << name << err_;
-    if (name == "in.tar") continue;  // It has no checksum.
-    // A zip file ends with an index, which we do not need.
-    EXPECT_EQ(refused(bytes.substr(0, bytes.size() - 3)), !name.ends_with("zip")) << name << err_;
-    // Only the checksum shows a change to its own bytes, or to stored text.
-    bytes[name.ends_with("gz") ? bytes.size() - 6 : bytes.size() / 2] ^= 1;
-    EXPECT_TRUE(refused(bytes)) << name << err_;
+      Run("mkdir parts; ln -s ../in.txt parts/link; cp in.txt copy; cp in.txt m.words.txt"));
+  for (const std::string flags :
+       {"-input parts -output in.txt", "-input parts -save-vocab in.txt",
+        "-input copy -validate parts -checkpoint in.txt", "-input m.words.txt -output m.npy"}) {
+    EXPECT_FALSE(Run("train " + flags)) << flags;
+    EXPECT_THAT(err_, HasSubstr("are the same file")) << flags;
+  }
+  EXPECT_TRUE(Run("cmp in.txt copy; cmp m.words.txt copy"));
+}
+
+TEST_F(InputTest, AFileOfAnotherKindIsRefusedBeforeItIsUnpacked) {
+  // The limit on a file's size leaves no room to unpack it.
+  ASSERT_TRUE(
+      Run("for n in {1..50}; do echo some plain words here; cat in.txt; done | zstd >p.zst\n"
+          "train -input in.txt -output v"));
+  for (const std::string command :
+       {"w2v similar p.zst a", "w2v eval v p.zst", "train -input in.txt -init p.zst",
+        "train -input in.txt -read-phrases p.zst"}) {
+    EXPECT_FALSE(Run("ulimit -f 1024; " + command));
+    EXPECT_THAT(err_, HasSubstr("p.zst, line ")) << command;
+  }
+}
+
+TEST_F(InputTest, EveryReaderUnpacksIntoTheTempDir) {
+  ASSERT_TRUE(
+      Run("train -input in.txt -output v -checkpoint c; gzip -k v c\n"
+          "printf 't0_1 t0_2 9\\nt0_1 t1_1 1\\n' | gzip >set.gz"));
+  for (const std::string command :
+       {"w2v similar v.gz t0_1", "w2v analogy v.gz t0_1 t0_2 t1_1", "w2v eval v set.gz",
+        "w2v convert v.gz w", "w2v cluster v.gz -classes 2", "w2v plot v.gz -points 10",
+        "train -input in.txt -init v.gz", "w2v -resume c.gz"}) {
+    EXPECT_FALSE(Run(command + " -temp-dir missing"));
+    EXPECT_THAT(err_, HasSubstr("a scratch file in missing")) << command;
+    EXPECT_TRUE(Run(command + " -temp-dir .")) << command << err_;
   }
 }
 

@@ -61,6 +61,44 @@ TEST_F(VectorCommandTest, TheFormatFollowsItsFlagThenBinaryThenTheName) {
                                           "in.txt.tsv", "in.txt.words.tsv", "v"));
 }
 
+TEST_F(VectorCommandTest, NothingReplacesTheWordsThatAMatrixNeeds) {
+  ASSERT_TRUE(
+      Run("w2v convert v m.npy; w2v convert m.npy m.npy.gz; w2v convert v m.tsv\n"
+          "w2v convert v bare.npy; rm bare.words.txt; ln -s m.npy link.npy"))
+      << err_;
+  const std::vector<std::string> files = folder_.List();
+  for (const std::string command :
+       {"w2v convert m.npy m.npy.zst -limit 2", "w2v convert m.tsv m.tsv.gz -limit 2",
+        "w2v convert v m -format npy -limit 2", "w2v convert v m.npy -limit 2",
+        "w2v convert v link.npy -limit 2", "w2v convert v bare.npy.gz",
+        "w2v convert m.npy m.words.txt", "w2v cluster m.tsv -classes 2 -output m.words.tsv",
+        "w2v plot m.npy -output m.words.txt", "w2v phrases -input in.txt -output m.words.txt",
+        "train -input in.txt -save-vocab m.words.txt", "train -input in.txt -output m.npy.xz"}) {
+    EXPECT_FALSE(Run(command)) << command;
+    EXPECT_THAT(err_, ContainsRegex("words (of|are in) ")) << command;
+  }
+  EXPECT_EQ(folder_.List(), files);
+  EXPECT_TRUE(
+      Run("for m in m.npy m.npy.gz m.tsv; do w2v convert $m - -format glove | cmp - v; done"))
+      << err_;
+}
+
+TEST_F(VectorCommandTest, AQueryOnItsOwnLineMayHoldASpace) {
+  folder_.Write("v", "3 2\na 1 0\nnew york 0 1\nb 1 1\n");
+  EXPECT_TRUE(Run(R"(printf 'new york\r\n' | w2v similar v -top 1)"));
+  EXPECT_EQ(out_, "new york\n   0.707  b\n");
+}
+
+TEST_F(VectorCommandTest, EvalTellsAWideSetFromVectors) {
+  for (const std::string set :
+       {"word1\tword2\tPOS\tscore\tsd\na\tb\tN\t9\t1\na\tc\tN\t5\t2\na\td\tN\t1\t3\n",
+        "a;b;9,5\na;c;5,5\na;d;1,5\n", "a\tb\t9.5\na\tc\t5.5\na\td\t1.5\n"}) {
+    folder_.Write("set", set);
+    EXPECT_TRUE(Run("w2v eval v set")) << err_;
+    EXPECT_THAT(out_, ContainsRegex("100.0 +3 of 3  set")) << set;
+  }
+}
+
 TEST_F(VectorCommandTest, WritesOutputVectorsOrTheSumOnRequest) {
   ASSERT_TRUE(
       Run("train -input in.txt -output sum -vectors sum -checkpoint c\n"

@@ -4,7 +4,9 @@
 #include <sstream>
 
 #include "base/format.h"
+#include "corpus/vocabulary_file.h"
 #include "support/support.h"
+#include "w2v/formats.h"
 
 namespace w2v::test {
 namespace {
@@ -125,6 +127,14 @@ TEST(Corpus, TellsAnEmptyTextFromAHighMinCount) {
               HasSubstr("(the highest count is 2); lower -min-count"));
 }
 
+TEST(Corpus, ATextWithNoSpacesIsToldHowToFindItsWords) {
+  const std::string text = "我们今天在学校学习。\n老师喜欢北京的大学。\n";
+  EXPECT_THAT(ErrorOf(ReadText(text, Options())), HasSubstr("-tokenize words finds them"));
+  Options options = PlainOptions();
+  options.tokenize = Tokenize::kWords;
+  EXPECT_THAT(Decode(Get(ReadText(text, options))), HasSubstr("今天 在 学校 学习 | 老师 喜欢"));
+}
+
 TEST(Corpus, DecodesByTheMarkOrByName) {
   const auto read = [](const std::string& bytes, const char* encoding) {
     Options options = PlainOptions();
@@ -168,6 +178,18 @@ TEST(ReadVocab, TakesWordsAndWideCountsFromTheFile) {
   EXPECT_THAT(Words(corpus),
               ElementsAre(WordCount{"b", 10000000000}, WordCount{"z", 2}, WordCount{"a", 2}));
   EXPECT_EQ(Decode(corpus), "a b | b");
+}
+
+TEST(SaveVocabulary, StartsWithTheLineBreakAsWord2vecNeeds) {
+  const Folder folder;
+  const std::vector<WordCount> words = {{"\uFEFFthe", 9}, {"new york", 3}, {"route 66", 2}};
+  for (const char* name : {"v", "v.gz"}) {
+    OutputFile file = Get(OutputFile::Open(folder / name));
+    ASSERT_EQ(SaveVocabulary(Vocabulary(words), file, 4), absl::OkStatus());
+    EXPECT_EQ(Get(ReadVocabularyFile(folder / name, "")), words);
+  }
+  EXPECT_EQ(folder.Read("v"), "</s> 4\n\uFEFFthe 9\nnew york 3\nroute 66 2\n");
+  EXPECT_TRUE(folder.Read("v.gz").starts_with("\x1F\x8B"));
 }
 
 TEST(ReadVocab, NamesWhatIsWrong) {

@@ -52,7 +52,25 @@ TEST(Tokenizer, TheShortcutsAgreeWithIcu) {
   parts.insert(parts.end(), 10, " ");
   Random random(3);
   const std::string text = RandomText(parts, 50000, random);
-  EXPECT_TRUE(Prose(text) == WordsByIcu(text));
+  EXPECT_TRUE(Prose(text) == WordsByIcu(FoldTwins(text)));
+}
+
+TEST(Tokenizer, TypographicTwinsAreOneWord) {
+  EXPECT_EQ(Prose("don't don’t donʼt don´t ‘don’t’"), "don't don't don't don't don't");
+  EXPECT_EQ(Prose("ﬁne fi\u00ADne ｆｉｎｅ 𝐟𝐢𝐧𝐞 fi\u2060ne \u200Efine"),
+            "fine fine fine fine fine fine");
+  EXPECT_EQ(Prose("well‐known well‑known well-known"), "well known well known well known");
+}
+
+TEST(Tokenizer, ALongRunWithNoSpaceKeepsItsWords) {
+  for (const std::string separator : {",", ";", "/", "—", "。", "、"}) {
+    Random random(4);
+    const std::string text =
+        RandomText({"ab" + separator, "größe" + separator, "don't" + separator},
+                   3 * Piece::kMaxBytes / 5, random);
+    EXPECT_TRUE(Prose(text) == WordsByIcu(text)) << separator;
+  }
+  EXPECT_EQ(Prose("a," + std::string(3 * Piece::kMaxBytes, 'x') + ",b"), "a b");
 }
 
 // The words of the pieces, with "|" for line breaks and "!" for a token that was skipped.
