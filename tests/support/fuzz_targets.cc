@@ -2,7 +2,12 @@
 
 #include <sys/mman.h>
 
+#include <algorithm>
+#include <memory>
 #include <stdexcept>
+
+#include <archive.h>
+#include <archive_entry.h>
 
 #include "base/binary.h"
 #include "base/documents.h"
@@ -10,6 +15,7 @@
 #include "base/unicode.h"
 #include "corpus/vocabulary_file.h"
 #include "formats/array_files.h"
+#include "formats/word_list.h"
 #include "w2v/checkpoint.h"
 #include "w2v/evaluate.h"
 #include "w2v/formats.h"
@@ -67,7 +73,74 @@ bool ReadCheckpoint(std::string_view body) {
   return true;
 }
 
-bool ReadNpyHeader(std::string_view bytes) { return IsNpy(bytes) && ParseNpy(bytes, "").ok(); }
+bool ReadNpy(std::string_view bytes) {
+  if (!IsNpy(bytes)) return false;
+  const absl::StatusOr<ArrayFile> array = ParseNpy(bytes, "");
+  if (!array.ok()) return false;
+  Require((array->rows - 1) * array->row_step + (array->columns - 1) * array->column_step <
+              array->values.size(),
+          "the last number is in the file");
+  return true;
+}
+
+bool ReadWordList(std::string_view bytes) {
+  const size_t lines = ParseWordList(bytes, VectorFormat::kNpy, 0).size();
+  if (lines == 0) return false;
+  const auto words = ParseWordList(bytes, VectorFormat::kTsv, lines - 1);
+  Require(words.size() == lines || words.size() == lines - 1, "only a header is dropped");
+  for (const std::string_view word : words)
+    Require(word.find_first_of("\t\r\n") == std::string_view::npos, "a word is one cell");
+  return true;
+}
+
+bool ReadPacked(std::string_view bytes) {
+  size_t left = size_t{1} << 22;  // A few bytes can stand for gigabytes.
+  const auto count = [&](std::string_view block) {
+    left -= std::min(left, block.size());
+    return left > 0 ? absl::OkStatus() : absl::CancelledError();
+  };
+  const auto read = [&](const Document& document) { return document.stream.ForEachBlock(count); };
+  return ForEachDocument(MemoryFile(bytes).path(), {}, read).ok();
+}
+
+// A file and a link to it, through libarchive's writer. The raw format takes only the file.
+std::string PackedSample(int format, int filter) {
+  const std::unique_ptr<archive, int (*)(archive*)> writer(archive_write_new(), archive_write_free);
+  archive_write_set_format(writer.get(), format);
+  archive_write_add_filter(writer.get(), filter);
+  archive_write_set_bytes_in_last_block(writer.get(), 1);
+  std::string bytes(4096, '\0');
+  size_t used = 0;
+  archive_write_open_memory(writer.get(), bytes.data(), bytes.size(), &used);
+  const std::unique_ptr<archive_entry, void (*)(archive_entry*)> entry(archive_entry_new(),
+                                                                       archive_entry_free);
+  constexpr std::string_view kText = "a b a b a b\n";
+  archive_entry_set_pathname(entry.get(), "folder/file");
+  archive_entry_set_filetype(entry.get(), AE_IFREG);
+  archive_entry_set_size(entry.get(), kText.size());
+  archive_write_header(writer.get(), entry.get());
+  archive_write_data(writer.get(), kText.data(), kText.size());
+  if (format != ARCHIVE_FORMAT_RAW) {
+    archive_entry_set_pathname(entry.get(), "link");
+    archive_entry_set_filetype(entry.get(), AE_IFLNK);
+    archive_entry_set_symlink(entry.get(), "folder");
+    archive_entry_set_size(entry.get(), 0);
+    archive_write_header(writer.get(), entry.get());
+  }
+  Require(archive_write_close(writer.get()) == ARCHIVE_OK, "it is written");
+  return bytes.substr(0, used);
+}
+
+std::vector<std::string> PackedSamples() {
+  // The first is an lz4 legacy frame with one block.
+  std::vector<std::string> samples = {"\x02\x21\x4C\x18\4\0\0\0\x30x y"s};
+  for (const int format : {ARCHIVE_FORMAT_TAR_USTAR, ARCHIVE_FORMAT_ZIP, ARCHIVE_FORMAT_7ZIP})
+    samples.push_back(PackedSample(format, ARCHIVE_FILTER_NONE));
+  for (const int filter : {ARCHIVE_FILTER_BZIP2, ARCHIVE_FILTER_COMPRESS, ARCHIVE_FILTER_LZ4,
+                           ARCHIVE_FILTER_LZMA, ARCHIVE_FILTER_XZ, ARCHIVE_FILTER_ZSTD})
+    samples.push_back(PackedSample(ARCHIVE_FORMAT_RAW, filter));
+  return samples;
+}
 
 bool ReadVocabulary(std::string_view bytes) {
   return ReadVocabularyFile(MemoryFile(bytes).path(), "").ok();
@@ -101,14 +174,19 @@ std::vector<FuzzTarget> FuzzTargets() {
           {"words", ReadCorpus<Tokenize::kWords>, texts},
           {"vectors",
            ReadVectors,
-           {"2 2\na 1 0\nb 0.5 -1e3\n", "a 1 0\nb 0 1", "2 1\nab \0\0\x80\x3F\ncd \0\0\0\x40"s,
-            SafetensorsHeader(1, 2, 2) + "12345678a\n"}},
-          {"npy", ReadNpyHeader, {NpyHeader(1, 2) + "12345678"}},
+           {"2 2\na 1 0\nb 0.5 -1e3\n", "a 1 0\nb 0 1", "3 2\nnew york 1 0\n 0 1\na\r 1 1\n",
+            "2 1\nab \0\0\x80\x3F\ncd \0\0\0\x40"s, SafetensorsHeader(1, 2, 2) + "12345678a\n"}},
+          {"npy", ReadNpy, {NpyHeader(1, 2) + "12345678"}},
+          {"lists", ReadWordList, {"count\tWord\r\n3\tthe\r\n2\tof", "a\nb\n"}},
+          {"packed", ReadPacked, PackedSamples()},
           {"checkpoint", ReadCheckpoint, {checkpoint.substr(0, checkpoint.size() - 8)}},
           {"fasttext", ReadVectors, {FastTextSample()}},
           {"phrases", ReadPhrases, {"first\tsecond\tpass\tscore\nnew\tyork\t1\t7.5\na b"}},
           {"vocabulary", ReadVocabulary, {"</s> 3\nthe 10\r\nof\t5"}},
-          {"sets", ReadEvaluationSet, {": title\na b c d\n", "one,two,score\n\"a\",b,7.5\r\n"}}};
+          {"sets",
+           ReadEvaluationSet,
+           {": title\na b c d\n", "one,two,score\n\"a\",b,7.5\r\n",
+            "POS;word1;word2;score;sd\nN;a;b;7,5;1\nV;c;d;2;0,5\n", "t a b 7.5\nt c d 1.5\n"}}};
 }
 
 }  // namespace w2v::test
