@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import resource
 import signal
 import subprocess
 import tempfile
@@ -41,6 +42,17 @@ def every_moment(handler):
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.signal(signal.SIGALRM, earlier)
+
+
+@contextlib.contextmanager
+def limited(kind, limit):
+    """Lowers one of this process's resource limits."""
+    earlier = resource.getrlimit(kind)
+    resource.setrlimit(kind, (limit, earlier[1]))
+    try:
+        yield
+    finally:
+        resource.setrlimit(kind, earlier)
 
 
 class InFolder(unittest.TestCase):

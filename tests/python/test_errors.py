@@ -2,10 +2,12 @@
 
 import math
 import re
+import resource
 import warnings
+from pathlib import Path
 
 import numpy as np
-from support import SENTENCES, SMALL, InFolder
+from support import SENTENCES, SMALL, InFolder, limited
 
 import w2v_fast
 
@@ -83,6 +85,12 @@ class Errors(InFolder):
     def test_a_model_that_does_not_fit_is_a_memory_error(self):
         huge = {"id_count": 10**7 // 2, "size": 65536, "debug": 0}
         self.check(MemoryError, "at size=65536 need", w2v_fast.train, [[0, 1]], **huge)
+
+    def test_memory_that_the_system_refuses_is_a_memory_error(self):
+        in_use = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+        large = SMALL | {"id_count": 4000, "size": 65536}
+        with limited(resource.RLIMIT_AS, in_use + (500 << 20)):
+            self.check(MemoryError, " MB", w2v_fast.train, [[0, 1]], **large)
 
     def test_vectors_refuse_bad_arguments(self):
         vectors, path = w2v_fast.train(SENTENCES, **SMALL), self.folder / "v"

@@ -1,6 +1,5 @@
 """A run outlives trouble with its files, or raises."""
 
-import contextlib
 import gzip
 import os
 import resource
@@ -9,20 +8,9 @@ import warnings
 from pathlib import Path
 
 import numpy as np
-from support import SENTENCES, SMALL, InFolder, every_moment
+from support import SENTENCES, SMALL, InFolder, every_moment, limited
 
 import w2v_fast
-
-
-@contextlib.contextmanager
-def files_of_at_most(size):
-    """Writing more fails, as on a full disk."""
-    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (size, limits[1]))
-    try:
-        yield
-    finally:
-        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
 
 
 def has_begun_to_read(path):
@@ -37,9 +25,11 @@ class FileTrouble(InFolder):
         wide = SMALL | {"size": 1000, "iter": 1, "temp_dir": self.folder}
         expected = w2v_fast.train(SENTENCES, **wide)
         for option in ("checkpoint", "log_dir"):
-            with warnings.catch_warnings(record=True, action="always") as caught:  # noqa: SIM117
-                with files_of_at_most(150000):
-                    trained = w2v_fast.train(SENTENCES, **wide | {option: self.folder / option})
+            with (
+                warnings.catch_warnings(record=True, action="always") as caught,
+                limited(resource.RLIMIT_FSIZE, 150000),  # Writing more fails, as on a full disk.
+            ):
+                trained = w2v_fast.train(SENTENCES, **wide | {option: self.folder / option})
             self.assertRegex(str(caught[0].message), f"{option}.*File too large")
             np.testing.assert_array_equal(trained.vectors, expected.vectors)
 
