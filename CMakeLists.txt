@@ -33,72 +33,77 @@ if(W2V_STATIC_LIBSTDCXX)
   string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -lgcc")
 endif()
 
-include(cmake/dependencies.cmake)
-# These are headers only.
-find_package(Boost REQUIRED CONFIG)
-find_package(Eigen3 REQUIRED)
-find_package(nlohmann_json REQUIRED)
-find_path(PROTOZERO_INCLUDE_DIR protozero/pbf_writer.hpp REQUIRED)
-
-# What code that includes the headers under src/ needs.
-add_library(w2v_internal INTERFACE)
-target_include_directories(w2v_internal INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/src>)
-target_include_directories(w2v_internal SYSTEM INTERFACE $<BUILD_INTERFACE:${PROTOZERO_INCLUDE_DIR}>)
-target_link_libraries(w2v_internal INTERFACE
-  absl::cleanup absl::cord absl::flat_hash_map absl::flat_hash_set absl::hash absl::memory
-  absl::strings hwy::hwy ICU::uc LibArchive::LibArchive TBB::tbb Threads::Threads
-  BZip2::BZip2 LibLZMA::LibLZMA w2v::lz4 w2v::xxhash w2v::zstd ZLIB::ZLIB
-  "$<BUILD_INTERFACE:Boost::headers;Eigen3::Eigen;nlohmann_json::nlohmann_json>")
 # The kernels keep vectors in arrays, which SVE's sizeless types do not allow; NEON runs there.
-target_compile_definitions(w2v_internal INTERFACE W2V_VERSION="${PROJECT_VERSION}"
+add_compile_definitions(W2V_VERSION="${PROJECT_VERSION}"
   "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
 # Prefetching for writing. The few x86-64 CPUs without the instruction ignore it.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  target_compile_options(w2v_internal INTERFACE -mprfchw)
+  add_compile_options(-mprfchw)
 endif()
+
+include(cmake/dependencies.cmake)
+# These are headers only.
+find_package(Eigen3 REQUIRED)
+w2v_require_version(Eigen "${Eigen3_VERSION}" 3.4)
+find_package(nlohmann_json 3.11 REQUIRED)
+
+include(cmake/folders.cmake)
+add_folder(base HEADERS matrix.h output_file.h
+  LINKS absl::cleanup absl::cord absl::flat_hash_map absl::flat_hash_set absl::hash absl::memory
+    absl::status absl::statusor absl::strings BZip2::BZip2 ICU::uc LibArchive::LibArchive
+    LibLZMA::LibLZMA TBB::tbb Threads::Threads w2v::lz4 w2v::xxhash w2v::zstd ZLIB::ZLIB)
+add_folder(options HEADERS options.h USES base)
+add_folder(kernel HEADERS instruction_set.h USES options LINKS hwy::hwy)
+add_folder(corpus HEADERS corpus.h phrases.h vocabulary.h USES options)
+add_folder(sampling USES corpus)
+add_folder(model HEADERS checkpoint.h embeddings.h USES kernel sampling)
+add_folder(objective USES model)
+add_folder(train HEADERS train.h USES objective)
+add_folder(distributed USES train)
+add_folder(formats HEADERS formats.h USES model HEADER_ONLY nlohmann_json::nlohmann_json)
+add_folder(query HEADERS cluster.h evaluate.h plot.h search.h USES model
+  HEADER_ONLY Eigen3::Eigen nlohmann_json::nlohmann_json)
+add_folder(app HEADERS tensorboard.h USES formats query train)
+add_folder(cli USES app)
+
+# These shorten a build.
+set(common_headers <algorithm> <filesystem> <format> <functional> <memory> <optional> <ranges>
+  <span> <vector> <absl/status/statusor.h>)
+target_precompile_headers(w2v_base PRIVATE ${common_headers} <oneapi/tbb/parallel_for.h>)
 
 # The map's page, as a string literal.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/query/map_page.html)
 file(READ src/query/map_page.html map_page)
 file(CONFIGURE OUTPUT generated/map_page.inc CONTENT "R\"page(@map_page@)page\"\n" @ONLY)
+target_include_directories(w2v_query PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
-file(GLOB public_headers CONFIGURE_DEPENDS include/w2v/*.h)
-file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.cc)
-file(GLOB command_sources CONFIGURE_DEPENDS src/cli/*.cc)
-list(FILTER library_sources EXCLUDE REGEX "/src/(cli|mpi)/[^/]*$")
-list(FILTER command_sources EXCLUDE REGEX "/main.cc$")
-
-add_library(w2v STATIC ${library_sources})
+add_library(w2v STATIC)
 add_library(w2v::w2v ALIAS w2v)
-target_compile_features(w2v PUBLIC cxx_std_23)
+link_folders(w2v base options kernel corpus sampling model objective train distributed formats query app)
+file(GLOB public_headers CONFIGURE_DEPENDS include/w2v/*.h)
 target_sources(w2v PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
-target_include_directories(w2v PRIVATE ${PROJECT_BINARY_DIR}/generated)
+target_compile_features(w2v PUBLIC cxx_std_23)
+target_link_libraries(w2v PUBLIC absl::status absl::statusor)
 if(absl_VERSION VERSION_LESS 20230000)
   # This Abseil includes <ciso646>, which holds only a warning. Its guard keeps it out.
   target_compile_definitions(w2v PUBLIC _GLIBCXX_CISO646)
+  target_compile_definitions(w2v_base PUBLIC _GLIBCXX_CISO646)
 endif()
-target_link_libraries(w2v PUBLIC absl::status absl::statusor PRIVATE w2v_internal)
-# These shorten a build.
-set(common_headers <algorithm> <filesystem> <format> <functional> <memory> <optional> <ranges>
-  <span> <vector> <absl/status/statusor.h>)
-target_precompile_headers(w2v PRIVATE ${common_headers} <oneapi/tbb/parallel_for.h>)
 
-add_library(w2v_commands STATIC ${command_sources})
-target_link_libraries(w2v_commands PUBLIC w2v w2v_internal)
-if(NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
-  target_precompile_headers(w2v_commands REUSE_FROM w2v)
-endif()
+# The library with its inner headers, for our own programs and tests.
+add_library(w2v_internal INTERFACE)
+target_link_libraries(w2v_internal INTERFACE w2v w2v_app w2v_distributed)
 
 add_executable(w2v-fast src/cli/main.cc)
-target_link_libraries(w2v-fast PRIVATE w2v_commands)
+target_link_libraries(w2v-fast PRIVATE w2v_cli w2v_internal)
 
 if(W2V_MPI)
   set(MPI_CXX_SKIP_MPICXX ON)
-  find_package(MPI QUIET COMPONENTS CXX)
+  find_package(MPI 3 QUIET COMPONENTS CXX)
 endif()
 if(MPI_CXX_FOUND)
   add_executable(w2v-fast-mpi src/mpi/main.cc)
-  target_link_libraries(w2v-fast-mpi PRIVATE w2v_commands MPI::MPI_CXX)
+  target_link_libraries(w2v-fast-mpi PRIVATE w2v_cli w2v_internal MPI::MPI_CXX)
 endif()
 
 if(W2V_TESTS)
@@ -108,7 +113,7 @@ endif()
 if(W2V_FUZZ)
   add_executable(w2v-fuzz tests/fuzz_main.cc tests/support/fuzz_targets.cc)
   target_include_directories(w2v-fuzz PRIVATE tests)
-  target_link_libraries(w2v-fuzz PRIVATE w2v w2v_internal)
+  target_link_libraries(w2v-fuzz PRIVATE w2v_internal)
   target_compile_definitions(w2v-fuzz PRIVATE W2V_SOURCE="${PROJECT_SOURCE_DIR}")
   target_link_options(w2v-fuzz PRIVATE -fsanitize=fuzzer)
 endif()

@@ -7,7 +7,7 @@ if(TARGET w2v-fast-mpi)
   # Only on request, so that no package depends on MPI: cmake --install build --component mpi
   install(TARGETS w2v-fast-mpi COMPONENT mpi EXCLUDE_FROM_ALL)
 endif()
-install(TARGETS w2v w2v_internal EXPORT w2v-targets FILE_SET HEADERS)
+install(TARGETS w2v EXPORT w2v-targets FILE_SET HEADERS)
 install(EXPORT w2v-targets NAMESPACE w2v:: DESTINATION ${config_folder})
 write_basic_package_version_file(w2v-config-version.cmake COMPATIBILITY SameMinorVersion)
 install(FILES cmake/w2v-config.cmake cmake/compiler.cmake cmake/dependencies.cmake

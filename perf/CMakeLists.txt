@@ -1,7 +1,7 @@
 find_package(benchmark REQUIRED)
 
 add_executable(w2v-benchmarks benchmarks.cc)
-target_link_libraries(w2v-benchmarks PRIVATE w2v w2v_internal benchmark::benchmark)
+target_link_libraries(w2v-benchmarks PRIVATE w2v_internal benchmark::benchmark)
 
 add_executable(w2v-stepped stepped.cc)
-target_link_libraries(w2v-stepped PRIVATE w2v_commands)
+target_link_libraries(w2v-stepped PRIVATE w2v_cli w2v_internal)

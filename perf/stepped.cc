@@ -1,14 +1,16 @@
 // Shows what many cores would do on a machine with few: steps so many workers in turn, a tile each.
-// usage: w2v-stepped -workers N -input CORPUS -output VECTORS [training flags]
+// usage: w2v-stepped -workers N -input CORPUS -output VECTORS [training flags] [tuning flags]
 
 #include <cstdlib>
 #include <deque>
 #include <print>
+#include <ranges>
 
 #include "base/status.h"
 #include "cli/run.h"
-#include "train/job.h"
-#include "train/start.h"
+#include "train/hogwild.h"
+#include "train/training.h"
+#include "tuning_flags.h"
 #include "w2v/formats.h"
 
 namespace w2v {
@@ -33,6 +35,37 @@ class Traffic : public RowRouter {
   uint64_t& moves_;
 };
 
+class Stepped : public Hogwild {
+ public:
+  Stepped(size_t workers, int64_t tiles_in_turn)
+      : Hogwild(workers), tiles_in_turn_(tiles_in_turn) {}
+
+  void Work(Job& job) override {
+    std::vector<std::vector<uint32_t>> last_users;
+    for (const Table& table : job.model.tables) last_users.emplace_back(table.rows.rows());
+    std::deque<Traffic> traffic;
+    std::vector<std::unique_ptr<Worker>> workers;
+    while (workers.size() < job.division.workers) {
+      Routers routers;
+      for (const auto [table, users] : std::views::zip(job.model.tables, last_users))
+        routers.push_back(&traffic.emplace_back(table.rows, users, workers.size(), moves));
+      workers.push_back(job.MakeWorker(routers));
+    }
+    const auto finishes = [&](auto& worker) {
+      for (int64_t tile = 0; tile < tiles_in_turn_; ++tile) {
+        if (!worker->Step()) return true;
+      }
+      return false;
+    };
+    while (!workers.empty()) std::erase_if(workers, finishes);
+  }
+
+  uint64_t moves = 0;
+
+ private:
+  int64_t tiles_in_turn_;
+};
+
 class SteppedCommand : public cli::Command {
  public:
   std::string_view usage() const override { return "usage: w2v-stepped -workers N [flags]\n"; }
@@ -40,53 +73,38 @@ class SteppedCommand : public cli::Command {
   OptionTable flags() override {
     OptionTable table = TrainingOptions(options_);
     table.push_back({"workers", &workers_, "workers to step", 1, 1024});
-    table.push_back({"turn", &turn_, "tiles in each turn; a longer one runs faster", 1, 1024});
+    table.push_back({"turn", &turn_,
+                     "tiles in each turn; a longer one runs faster; 0 runs as w2v-fast does", 0,
+                     1024});
     table.push_back({"output", &output_, "vector file"});
+    table.append_range(TuningFlags(tuning_));
     return table;
   }
 
   absl::Status Run(const cli::Arguments& /*arguments*/) override {
+    W2V_ASSIGN_OR_RETURN(Config config, Config::Resolve(options_));
+    config.tuning = tuning_;
     W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::Open(output_));
     W2V_ASSIGN_OR_RETURN(const Corpus corpus, Corpus::Read(options_));
-    W2V_ASSIGN_OR_RETURN(const Checkpoint state, NewState(corpus, options_));
-    W2V_ASSIGN_OR_RETURN(const auto job,
-                         Job::Create({corpus, options_, static_cast<size_t>(workers_), state}));
-    job->StartBiases();
-    const uint64_t moves = Step(*job);
-    W2V_RETURN_IF_ERROR(job->coordinator.status());
-    std::println(
-        "{:.2f} rows change cores for each trained word",
-        static_cast<double>(moves) / static_cast<double>(job->coordinator.place().trained_items));
+    auto stepped = std::make_unique<Stepped>(workers_, turn_);
+    const uint64_t& moves = stepped->moves;
+    Training::Setup setup{corpus, config};
+    if (turn_ > 0) setup.executor = std::move(stepped);
+    W2V_ASSIGN_OR_RETURN(Training training, Training::Start(std::move(setup)));
+    W2V_RETURN_IF_ERROR(training.Run({}));
+    const Checkpoint state = training.state();
+    if (turn_ > 0) {
+      std::println(
+          "{:.2f} rows change cores for each trained word",
+          static_cast<double>(moves) / static_cast<double>(StateOf(state).cursor.trained_items));
+    }
     W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors());
     return SaveVectors(embeddings, FormatOfName(output_), file);
   }
 
  private:
-  uint64_t Step(Job& job) const {
-    uint64_t moves = 0;
-    std::array<std::vector<uint32_t>, Model::kMatrices> last_users;
-    std::deque<Traffic> traffic;
-    std::vector<std::unique_ptr<Worker>> workers;
-    while (workers.size() < job.workers) {
-      Routers routers{};
-      for (size_t index = 0; const Matrix* matrix : job.model.matrices()) {
-        last_users[index].resize(matrix->rows());
-        routers[index] = &traffic.emplace_back(*matrix, last_users[index], workers.size(), moves);
-        ++index;
-      }
-      workers.push_back(job.MakeWorker(routers));
-    }
-    const auto finishes = [&](auto& worker) {
-      for (int64_t tile = 0; tile < turn_; ++tile) {
-        if (!worker->Step()) return true;
-      }
-      return false;
-    };
-    while (!workers.empty()) std::erase_if(workers, finishes);
-    return moves;
-  }
-
   Options options_;
+  Tuning tuning_;
   int64_t workers_ = 32;
   int64_t turn_ = 1;
   std::string output_;

@@ -5,7 +5,7 @@ set(W2V_TEST_FILES "*/*_test.cc" CACHE STRING "The tests to build, as a pattern 
 file(GLOB test_sources CONFIGURE_DEPENDS ${W2V_TEST_FILES} support/*.cc)
 add_executable(w2v-tests ${test_sources})
 target_include_directories(w2v-tests PRIVATE .)
-target_link_libraries(w2v-tests PRIVATE w2v w2v_internal GTest::gmock GTest::gtest_main)
+target_link_libraries(w2v-tests PRIVATE w2v_internal GTest::gmock GTest::gtest_main)
 target_compile_definitions(w2v-tests PRIVATE
   W2V_COMMAND="${PROJECT_BINARY_DIR}/w2v-fast" W2V_SOURCE="${PROJECT_SOURCE_DIR}")
 # Optimising the tests' own code costs more time than it saves.

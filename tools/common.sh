@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Debian's packages that differ between processors.
-libraries=(lib{absl,archive,boost,bz2,gmock,gtest,hwy,icu,lz4,lzma,tbb,xxhash,zstd}-dev zlib1g-dev)
+libraries=(lib{absl,archive,bz2,gmock,gtest,hwy,icu,lz4,lzma,tbb,xxhash,zstd}-dev zlib1g-dev)
 
 # Installs those of the named Debian packages that are missing.
 need() {
@@ -33,7 +33,7 @@ need_libraries() {
     echo "w2v-fast needs GCC 16 and CMake 4.4, and there is no $program on the PATH." >&2
     return 1
   done
-  need ccache ninja-build "${libraries[@]}" libeigen3-dev libprotozero-dev nlohmann-json3-dev
+  need ccache ninja-build "${libraries[@]}" libeigen3-dev nlohmann-json3-dev
   export CXX=${CXX:-g++}
   # The packages' builds then reuse the release build's objects, whatever their folder.
   if command -v ccache >/dev/null; then

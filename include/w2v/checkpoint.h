@@ -12,8 +12,11 @@
 
 namespace w2v {
 
-// The whole state of a run: its options, words, matrices and place in the schedule. Copies share
-// it.
+struct RunState;
+
+// A handle on the whole state of a run: its options, words, matrices and place in the schedule.
+// Copies share that state. Threads may call the const functions at once, but while a Trainer runs
+// on it, call them only from the Trainer's callbacks.
 class Checkpoint {
  public:
   // Refuses a damaged file. A compressed one is unpacked in `temp_dir`; see Options.
@@ -48,13 +51,13 @@ class Checkpoint {
   Options OptionsToContinue() const;
   Reading ReadingToContinue() const;
 
-  // For the trainer; the definition is not public.
-  struct Contents;
-  explicit Checkpoint(Contents contents);
-  Contents& contents() const { return *contents_; }
+  // These three are for the library's own use.
+  explicit Checkpoint(RunState state);
+  friend RunState& StateOf(Checkpoint& checkpoint) { return *checkpoint.state_; }
+  friend const RunState& StateOf(const Checkpoint& checkpoint) { return *checkpoint.state_; }
 
  private:
-  std::shared_ptr<Contents> contents_;
+  std::shared_ptr<RunState> state_;
 };
 
 }  // namespace w2v

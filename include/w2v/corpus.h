@@ -49,8 +49,6 @@ struct LeftOut {
   uint64_t past_limit = 0;  // For Options::max_vocab.
 };
 
-class Team;
-
 // Less usual ways to read a corpus.
 struct Reading {
   // In place of Options::inputs. A token stays whole, even if it holds a space.
@@ -62,8 +60,6 @@ struct Reading {
   std::optional<Vocabulary> old_words = {};
   // These are joined, whatever the options say of phrases.
   std::optional<Phrases> phrases = {};
-  // For w2v-fast-mpi: this process reads and trains only its shard.
-  Team* team = nullptr;
   // Runs on the caller's thread after each 128 KB or so. An error stops the reading.
   std::function<absl::Status()> on_progress = {};
   // These are joined, as well as any that the options ask for.
@@ -74,7 +70,8 @@ struct Reading {
   bool map_files = false;
 };
 
-// A text that is counted and ready to train on, any number of times.
+// A text that is counted and ready to train on, any number of times. It never changes, so threads
+// may share it.
 class Corpus {
  public:
   // Uses the first group of options, `labels` and `threads`.
@@ -96,15 +93,19 @@ class Corpus {
   const Oddities& oddities() const;
   const std::optional<Phrases>& phrases() const;
 
-  // For the trainer; the definition is not public.
+  // These three are for the library's own use.
   struct Contents;
+  explicit Corpus(Contents contents);
   const Contents& contents() const { return *contents_; }
 
  private:
-  explicit Corpus(Contents contents);
-
   std::shared_ptr<const Contents> contents_;
 };
+
+// A word and its count on each line, as Options::read_vocab takes them. The first is
+// word2vec.c's "</s>", which stands for the line breaks.
+absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file,
+                            uint64_t line_breaks = 0);
 
 struct PhraseResult {
   Phrases phrases;

@@ -59,9 +59,4 @@ struct Loading {
 // UTF-8 are spelled \xHH.
 absl::StatusOr<Embeddings> LoadVectors(const std::string& path, const Loading& loading = {});
 
-// A word and its count on each line, as Options::read_vocab takes them. The first is
-// word2vec.c's "</s>", which stands for the line breaks.
-absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file,
-                            uint64_t line_breaks = 0);
-
 }  // namespace w2v

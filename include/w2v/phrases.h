@@ -8,6 +8,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "w2v/options.h"
 #include "w2v/output_file.h"
 
 namespace w2v {
@@ -25,7 +26,7 @@ struct Phrase {
 // An immutable table of phrases. Copies share their contents.
 class Phrases {
  public:
-  static constexpr size_t kMaxPasses = 16;
+  static constexpr size_t kMaxPasses = kMaxPhrasePasses;
 
   explicit Phrases(std::vector<Phrase> entries);
   // See docs/phrases.md.

@@ -40,7 +40,10 @@ using ProgressCallback = std::function<absl::Status(const Progress&)>;
 absl::StatusOr<Embeddings> Train(const Corpus& corpus, const Options& options,
                                  const ProgressCallback& on_progress = {});
 
-// A run that can be saved, stopped and resumed.
+class Training;
+
+// A run that can be saved, stopped and resumed. Use it from one thread at a time. Several trainers
+// may run at once, even on the same corpus.
 class Trainer {
  public:
   static absl::StatusOr<Trainer> Start(const Corpus& corpus, const Options& options);
@@ -49,7 +52,7 @@ class Trainer {
                                           const Checkpoint& earlier);
   // Trains `stopped` itself to its end. Refuses another corpus, and options that change the run.
   static absl::StatusOr<Trainer> Resume(const Corpus& corpus, const Options& options,
-                                        const Checkpoint& stopped);
+                                        Checkpoint stopped);
 
   struct Supervision {
     ProgressCallback on_progress = {};
@@ -67,10 +70,9 @@ class Trainer {
   bool kept_outputs() const;
 
  private:
-  struct Parts;
-  explicit Trainer(Parts parts);
+  explicit Trainer(Training training);
 
-  std::shared_ptr<Parts> parts_;
+  std::shared_ptr<Training> training_;
 };
 
 }  // namespace w2v

@@ -5,9 +5,9 @@
 
 #include <absl/strings/ascii.h>
 
+#include "app/request.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "front/request.h"
 
 namespace w2v::python {
 namespace {

@@ -1,8 +1,8 @@
+#include "app/session.h"
+#include "app/summary.h"
 #include "base/status.h"
 #include "base/unicode.h"
 #include "bridge.h"
-#include "front/session.h"
-#include "front/summary.h"
 #include "messages.h"
 #include "space.h"
 
@@ -107,7 +107,7 @@ class PythonConsole : public Console {
   Pending& pending_;
 };
 
-class PythonFront : public Front {
+class PythonHost : public Host {
  public:
   struct Setup {
     py::object sentences;
@@ -117,7 +117,7 @@ class PythonFront : public Front {
     py::object console;
   };
 
-  explicit PythonFront(Setup setup) : setup_(std::move(setup)) {}
+  explicit PythonHost(Setup setup) : setup_(std::move(setup)) {}
 
   Console& console() override { return console_; }
   bool always_saves() const override { return false; }
@@ -203,13 +203,13 @@ Phrases FindPhrases(const Settings& settings, py::object sentences, py::object c
   options.phrases = 1;
   CheckNames(settings, PhraseOptions(options), "w2v-fast phrases");
   Check(Apply(settings, PhraseOptions(options)));
-  PythonFront front(
+  PythonHost host(
       {std::move(sentences), std::nullopt, std::nullopt, py::none(), std::move(console)});
-  Check(front.CheckCorpus(options));
+  Check(host.CheckCorpus(options));
   const absl::StatusOr<PhraseResult> result =
-      front.pending.Run([&] { return MakePhrases(options, nullptr, front.WithText({})); });
-  if (result.ok()) WarnOfOddities(result->oddities, front.console());
-  front.pending.Raise();
+      host.pending.Run([&] { return MakePhrases(options, nullptr, host.WithText({})); });
+  if (result.ok()) WarnOfOddities(result->oddities, host.console());
+  host.pending.Raise();
   return Check(result).phrases;
 }
 
@@ -221,20 +221,21 @@ Space TrainSpace(const Settings& settings, py::object sentences, std::optional<s
                 ? *earlier->model
                 : WithoutGil([&] { return Checkpoint::FromVectors(earlier->embeddings); });
   }
-  PythonFront front(
-      {std::move(sentences), id_count, model, std::move(on_epoch), std::move(console)});
-  Session session(front);
+  PythonHost host({std::move(sentences), id_count, model, std::move(on_epoch), std::move(console)});
+  Session session(host);
   CheckNames(settings, session.flags(), "w2v-fast");
   absl::StatusOr<std::optional<Checkpoint>> result =
-      front.pending.Run([&] { return session.Run(settings); });
+      host.pending.Run([&] { return session.Run(settings); });
   if (absl::IsCancelled(result.status()) && result.status().message() != "stopped") {
-    front.console().Say(MessageOf(result.status()));  // It says where the checkpoint is.
+    host.console().Say(MessageOf(result.status()));  // It says where the checkpoint is.
   }
-  front.pending.Raise();
+  host.pending.Raise();
   model = Check(std::move(result));
   if (!model) throw std::logic_error("a run that saves nothing by itself always trains");
-  return {WithoutGil([&] { return model->Vectors(session.which()); }), model, session.which(),
-          session.threads(), session.temp_dir()};
+  const Request& request = session.request();
+  const WhichVectors which = request.vectors.which;
+  return {WithoutGil([&] { return model->Vectors(which); }), model, which,
+          static_cast<int>(request.options.threads), request.options.temp_dir};
 }
 
 }  // namespace

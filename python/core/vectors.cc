@@ -2,12 +2,12 @@
 #include <cstring>
 #include <ranges>
 
-#include <boost/math/special_functions/beta.hpp>
+#include <unsupported/Eigen/SpecialFunctions>
 
+#include "app/export.h"
 #include "base/status.h"
 #include "bridge.h"
 #include "formats/checkpoint_file.h"
-#include "front/export.h"
 #include "space.h"
 #include "w2v/cluster.h"
 #include "w2v/evaluate.h"
@@ -121,8 +121,9 @@ py::tuple EvaluatePairs(Space& space, const std::string& path, size_t words, boo
   const auto covered = static_cast<double>(score.covered);
   // Two-sided, by Student's t, as SciPy gives it.
   const auto with_p_value = [&](double r) {
-    return std::pair(
-        r, covered > 2 ? boost::math::ibeta(covered / 2 - 1, 0.5, std::max(0.0, 1 - r * r)) : 1);
+    return std::pair(r, covered > 2
+                            ? Eigen::numext::betainc(covered / 2 - 1, 0.5, std::max(0.0, 1 - r * r))
+                            : 1);
   };
   return py::make_tuple(with_p_value(score.pearson), with_p_value(score.value),
                         100 * (1 - covered / static_cast<double>(score.items)));

@@ -46,7 +46,7 @@ class VectorCommand : public Command {
 // An error with near spellings, if the word has no vector.
 absl::Status CheckKnown(const WordSpace& space, const std::string& word);
 
-std::unique_ptr<Command> MakeTrainCommand(Team* team = nullptr);
+std::unique_ptr<Command> MakeTrainCommand();
 std::unique_ptr<Command> MakeSimilarCommand();
 std::unique_ptr<Command> MakeAnalogyCommand();
 std::unique_ptr<Command> MakeEvalCommand();

@@ -2,12 +2,12 @@
 
 #include <filesystem>
 
+#include "app/export.h"
+#include "app/paths.h"
 #include "base/compress.h"
 #include "base/status.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "front/export.h"
-#include "front/paths.h"
 #include "w2v/cluster.h"
 #include "w2v/plot.h"
 

@@ -1,10 +1,10 @@
 #include <optional>
 
+#include "app/paths.h"
+#include "app/summary.h"
 #include "base/status.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
-#include "front/paths.h"
-#include "front/summary.h"
 #include "w2v/corpus.h"
 
 namespace w2v::cli {

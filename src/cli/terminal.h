@@ -1,6 +1,6 @@
 #pragma once
 
-#include "front/console.h"
+#include "app/console.h"
 
 namespace w2v::cli {
 

@@ -14,7 +14,6 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "corpus/encoded_text.h"
-#include "corpus/shards.h"
 #include "corpus/vocabulary_file.h"
 
 namespace w2v {
@@ -23,33 +22,6 @@ namespace {
 // The length from which a token in a script with no spaces is likely to be several words.
 constexpr size_t kShortestUnspacedRun = 15;
 
-struct Selection {
-  std::vector<WordCount> words;
-  // Of all the words offered.
-  uint64_t highest_count = 0;
-  uint64_t bytes = 0;
-  // Of those that were too rare.
-  uint64_t rare = 0;
-  uint64_t rare_unspaced_bytes = 0;
-
-  static constexpr auto Sums() {
-    return std::array{&Selection::bytes, &Selection::rare, &Selection::rare_unspaced_bytes};
-  }
-
-  void Offer(const std::string& word, uint64_t count, const Options& options,
-             const Vocabulary& old) {
-    if (count == 0) return;
-    highest_count = std::max(highest_count, count);
-    bytes += count * word.size();
-    if (std::cmp_greater_equal(count, options.min_count) || (old.size() > 0 && old.Find(word))) {
-      return words.push_back({word, count});
-    }
-    ++rare;
-    if (word.size() >= kShortestUnspacedRun && IsUnspacedScript(word))
-      rare_unspaced_bytes += count * word.size();
-  }
-};
-
 // A word's count in one counter.
 struct Share {
   uint64_t hash;
@@ -57,56 +29,60 @@ struct Share {
   uint64_t count;
 };
 
-// Sums each word's counts. Each shard of the hashes is small enough to stay in the cache.
-Selection Select(std::span<const WordCounter* const> counters, const Options& options,
-                 const Vocabulary& old) {
+}  // namespace
+
+void Selection::Offer(const std::string& word, uint64_t count, const Options& options,
+                      const Vocabulary& old) {
+  if (count == 0) return;
+  highest_count = std::max(highest_count, count);
+  bytes += count * word.size();
+  if (std::cmp_greater_equal(count, options.min_count) || (old.size() > 0 && old.Find(word))) {
+    return words.push_back({word, count});
+  }
+  ++rare;
+  if (word.size() >= kShortestUnspacedRun && IsUnspacedScript(word))
+    rare_unspaced_bytes += count * word.size();
+}
+
+// Each partition of the hashes is small enough to stay in the cache.
+Selection SelectWords(std::span<const WordCounter* const> counters, const Options& options,
+                      const Vocabulary& old) {
   // By counter, then by the top bits of the hash.
-  constexpr size_t kShards = 256;
-  std::vector<std::array<std::vector<Share>, kShards>> shares(counters.size());
+  constexpr size_t kPartitions = 256;
+  std::vector<std::array<std::vector<Share>, kPartitions>> shares(counters.size());
   tbb::parallel_for(size_t{0}, counters.size(), [&](size_t index) {
     for (const auto [word, count] : counters[index]->counted_words()) {
       const Share share{StableHash::Of(word), &word, count};
       if (word != kLineBreakWord) shares[index][share.hash >> 56].push_back(share);
     }
   });
-  std::vector<Selection> selections(kShards);
-  tbb::parallel_for(size_t{0}, kShards, [&](size_t shard) {
+  std::vector<Selection> selections(kPartitions);
+  tbb::parallel_for(size_t{0}, kPartitions, [&](size_t partition) {
     const auto hash = [](const Share* share) { return share->hash; };
     const auto same_word = [](const Share* a, const Share* b) {
       return a->hash == b->hash && *a->word == *b->word;
     };
     absl::flat_hash_set<Share*, decltype(hash), decltype(same_word)> totals;
-    totals.reserve(2 * shares.front()[shard].size());
+    totals.reserve(2 * shares.front()[partition].size());
     for (auto& own : shares) {
-      for (Share& share : own[shard]) {
+      for (Share& share : own[partition]) {
         if (const auto [total, first] = totals.insert(&share); !first)
           (*total)->count += share.count;
       }
     }
     for (const Share* total : totals)
-      selections[shard].Offer(*total->word, total->count, options, old);
+      selections[partition].Offer(*total->word, total->count, options, old);
   });
   Selection all;
-  for (Selection& shard : selections) {
-    all.highest_count = std::max(all.highest_count, shard.highest_count);
-    for (const auto sum : Selection::Sums()) all.*sum += shard.*sum;
-    all.words.append_range(std::exchange(shard.words, {}) | std::views::as_rvalue);
+  for (Selection& partition : selections) {
+    all.highest_count = std::max(all.highest_count, partition.highest_count);
+    for (const auto sum : Selection::Sums()) all.*sum += partition.*sum;
+    all.words.append_range(std::exchange(partition.words, {}) | std::views::as_rvalue);
   }
   return all;
 }
 
-Selection SelectInTeam(std::span<const WordCounter* const> counters, const Options& options,
-                       const Vocabulary& old, Team& team) {
-  Options every_word;
-  every_word.min_count = 1;
-  Selection own;
-  for (const auto& [word, count] : SumCounts(Select(counters, every_word, old).words, team))
-    own.Offer(word, count, options, old);
-  Selection all{GatherWords(own.words, team),
-                std::ranges::max(GatherNumbers(own.highest_count, team))};
-  for (const auto sum : Selection::Sums()) all.*sum = SumNumbers(own.*sum, team);
-  return all;
-}
+namespace {
 
 absl::Status CheckNotEmpty(const Selection& selection, const std::string& source,
                            const Options& options) {
@@ -148,9 +124,8 @@ ChosenWords Finish(Selection sorted, uint64_t past_limit, const Options& options
 
 absl::StatusOr<ChosenWords> ChooseCountedWords(std::span<const WordCounter* const> counters,
                                                const Options& options, const Vocabulary& old,
-                                               Team* team) {
-  Selection all = team != nullptr ? SelectInTeam(counters, options, old, *team)
-                                  : Select(counters, options, old);
+                                               const WordSelector& select) {
+  Selection all = select(counters, options, old);
   if (options.tokenize == Tokenize::kSpaces && !options.inputs.empty() &&
       2 * all.rare_unspaced_bytes > all.bytes) {
     return Invalid(

@@ -19,9 +19,8 @@ struct Corpus::Contents {
   Vocabulary vocabulary;
   // With labels, an unknown word keeps its place, as the id one past the vocabulary's last.
   EncodedText text;
+  uint64_t tokens = text.tokens().size();  // Of the whole text, even if this is only a part of it.
   Fingerprint fingerprint = {};
-  Team* team = nullptr;
-  uint64_t other_shards_tokens = 0;
   uint64_t line_breaks = 0;
   LeftOut left_out = {};
   Oddities oddities = {};
@@ -32,7 +31,8 @@ struct Corpus::Contents {
   std::vector<WordId> output_order = {};
 };
 
-// How often each word occurs in this process's text. The vocabulary's counts may be of other texts.
+// How often each word occurs in the corpus's own text. The vocabulary's counts may be of other
+// texts.
 std::vector<uint64_t> CountsInText(const Corpus& corpus);
 
 }  // namespace w2v

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 #include <optional>
 
 #include <absl/cleanup/cleanup.h>
@@ -15,14 +14,14 @@
 #include "corpus/choose_words.h"
 #include "corpus/contents.h"
 #include "corpus/encoder.h"
-#include "corpus/shards.h"
+#include "corpus/read.h"
 #include "corpus/source.h"
 
 namespace w2v {
 namespace {
 
 absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& reading,
-                                        const File* copy = nullptr) {
+                                        const File* copy, const TextPart* part = nullptr) {
   const Vocabulary old = reading.old_words.value_or(Vocabulary({}));
   ChosenWords words{reading.fixed_words.value_or(old), {}};
   const bool listed = !reading.fixed_words && !options.read_vocab.empty();
@@ -41,12 +40,12 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
   const PieceSource text = phrased ? joined : TextOf(options, reading, copy);
   Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,
                   phrased || reading.sentences, reading.rules);
-  W2V_ASSIGN_OR_RETURN(
-      Oddities oddities,
-      encoder.Count(reading.team != nullptr ? ShardOf(text, *reading.team) : text));
+  W2V_ASSIGN_OR_RETURN(Oddities oddities,
+                       encoder.Count(part != nullptr ? part->pieces(text) : text));
   if (phrased) oddities = phrased->oddities;
   if (!reading.fixed_words && !listed) {
-    auto chosen = ChooseCountedWords(encoder.counters(), options, old, reading.team);
+    auto chosen = ChooseCountedWords(encoder.counters(), options, old,
+                                     part != nullptr ? part->select : SelectWords);
     if (!chosen.ok() && oddities.overlong.count > 0) {
       return Invalid("{}; tokens of over {} bytes were skipped{}", MessageOf(chosen.status()),
                      kMaxWordBytes,
@@ -60,7 +59,7 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
   W2V_ASSIGN_OR_RETURN(EncodedText encoded,
                        encoder.Encode(vocabulary, options.labels.empty() ? Encoder::kKnownWords
                                                                          : Encoder::kAllWords));
-  if (reading.team == nullptr && std::ranges::none_of(encoded.tokens(), [&](Token token) {
+  if (part == nullptr && std::ranges::none_of(encoded.tokens(), [&](Token token) {
         return token.word() < vocabulary.size();
       })) {
     return Invalid("no word of {} occurs in {}",
@@ -108,35 +107,22 @@ absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const 
   return contents;
 }
 
-absl::StatusOr<Corpus::Contents> EncodeShard(const Options& options, const Reading& reading) {
-  Team& team = *reading.team;
-  W2V_RETURN_IF_ERROR(CheckShardable(options, reading));
-  W2V_ASSIGN_OR_RETURN(Corpus::Contents contents, Encode(options, reading));
-  const std::vector<uint64_t> tokens = GatherNumbers(contents.text.tokens().size(), team);
-  if (std::ranges::min(tokens) == 0) {
-    return Invalid("{} has too little text for {} ranks: each takes {} KB at a time",
-                   DescribeInputs(options), team.size(), Piece::kMaxBytes >> 10);
-  }
-  contents.fingerprint = {.counts = SumNumbers(contents.fingerprint.counts, team)};
-  contents.line_breaks = SumNumbers(contents.line_breaks, team);
-  contents.team = &team;
-  contents.other_shards_tokens = std::reduce(tokens.begin(), tokens.end()) - tokens[team.rank()];
-  contents.oddities = {GatherOddity(contents.oddities.escaped, team),
-                       GatherOddity(contents.oddities.overlong, team)};
-  return contents;
-}
-
 }  // namespace
 
-absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& reading) {
+absl::StatusOr<Corpus::Contents> ReadContents(const Options& options, const Reading& reading,
+                                              const TextPart* part) {
   W2V_RETURN_IF_ERROR(Validate(options));
   // The counters hold every distinct token; return their memory before the matrices need it.
   const absl::Cleanup release_memory = [] { malloc_trim(0); };
   const auto encode = [&] {
-    if (reading.team != nullptr) return EncodeShard(options, reading);
-    return options.labels.empty() ? Encode(options, reading) : EncodeWithLabels(options, reading);
+    return options.labels.empty() ? Encode(options, reading, nullptr, part)
+                                  : EncodeWithLabels(options, reading);
   };
-  W2V_ASSIGN_OR_RETURN(Contents contents, WithThreads(options.threads, encode));
+  return WithThreads(options.threads, encode);
+}
+
+absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& reading) {
+  W2V_ASSIGN_OR_RETURN(Contents contents, ReadContents(options, reading, nullptr));
   return Corpus(std::move(contents));
 }
 
@@ -144,9 +130,7 @@ Corpus::Corpus(Contents contents) : contents_(std::make_shared<Contents>(std::mo
 
 const Vocabulary& Corpus::vocabulary() const { return contents_->vocabulary; }
 
-uint64_t Corpus::tokens() const {
-  return contents_->text.tokens().size() + contents_->other_shards_tokens;
-}
+uint64_t Corpus::tokens() const { return contents_->tokens; }
 
 uint64_t Corpus::line_breaks() const { return contents_->line_breaks; }
 

@@ -32,7 +32,7 @@ class Token {
 // Tells whether two corpora are the same.
 struct Fingerprint {
   uint64_t counts = 0;  // Of all the words, known or not.
-  uint64_t order = 0;   // Of the tokens and labels. 0 if they are shared among ranks.
+  uint64_t order = 0;   // Of the tokens and labels. 0 if they were read in parts.
 
   bool Matches(const Fingerprint& other) const {
     return counts == other.counts && (order == other.order || order == 0 || other.order == 0);

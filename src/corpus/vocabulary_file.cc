@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "base/unicode.h"
 #include "corpus/tokenizer.h"
-#include "w2v/formats.h"
+#include "w2v/corpus.h"
 
 namespace w2v {
 namespace {

@@ -1,7 +1,6 @@
 #include "formats/checkpoint_file.h"
 
 #include <filesystem>
-#include <ranges>
 
 #include "base/binary.h"
 #include "base/compress.h"
@@ -9,15 +8,13 @@
 #include "base/stable_hash.h"
 #include "base/status.h"
 #include "model/state.h"
+#include "options/stored.h"
 
 namespace w2v {
 namespace {
 
-using State = Checkpoint::Contents;
-
 std::string Number(uint64_t number) { return BytesOf(number); }
 std::string Text(std::string_view text) { return Number(text.size()).append(text); }
-std::string Work(const Chunking& work) { return Number(work.items) + Number(work.items_per_chunk); }
 
 template <class Items, class Spell>
 std::string List(const Items& items, const Spell& spell) {
@@ -31,10 +28,28 @@ std::string SpellSettings(const Settings& settings) {
               [](const auto& setting) { return Text(setting.first) + Text(setting.second); });
 }
 
-std::string SpellPlace(const Place& place) {
-  return BytesOf(place.fraction) + Number(place.chunks) + Work(place.work) + Number(place.steps) +
-         Number(place.trained_items) + Number(place.lanes) +
-         List(place.ranks, [](const auto& rank) { return Number(rank.chunks) + Work(rank.work); });
+std::string SpellPosition(const Position& position) {
+  return Number(position.epoch) + Number(position.chunks_done) + Number(position.work.items) +
+         Number(position.work.items_per_chunk) + Number(position.lanes);
+}
+
+std::string SpellCursor(const Cursor& cursor) {
+  return BytesOf(cursor.fraction) + SpellPosition(cursor.position) + Number(cursor.steps) +
+         Number(cursor.trained_items) + List(cursor.shares, SpellPosition);
+}
+
+std::string SpellWords(const Vocabulary& words) {
+  return List(words.entries(),
+              [](const WordCount& entry) { return Text(entry.word) + Number(entry.count); });
+}
+
+// All of a table but its values.
+std::string SpellTableHead(const Table& table) {
+  std::string bytes = Number(table.side == Side::kInput ? 0 : 1) + Number(table.rows.rows()) +
+                      Number(table.keys.index());
+  if (const auto* names = std::get_if<Vocabulary>(&table.keys)) bytes += SpellWords(*names);
+  if (const auto* buckets = std::get_if<Buckets>(&table.keys)) bytes += List(*buckets, Number);
+  return bytes + Text(std::string(table.frozen.begin(), table.frozen.end()));
 }
 
 std::string SpellPhrase(const Phrase& phrase) {
@@ -86,33 +101,31 @@ class Writer {
   absl::Status status_;
 };
 
-absl::Status Write(State& state, Writer& out) {
+absl::Status Write(const RunState& state, Writer& out) {
   out.Bytes(kCheckpointMagic);
   out.Bytes(Number(2));
-  out.Section("place", SpellPlace(state.place));  // It is first, for IsFinishedCheckpoint.
-  out.Section("options", SpellSettings(state.options));
-  out.Section("defaults", SpellSettings(state.defaults));
+  out.Section("cursor", SpellCursor(state.cursor));  // It is first, for IsFinishedCheckpoint.
+  const StoredConfig config = Store(state.config);
+  out.Section("options", SpellSettings(config.given));
+  out.Section("defaults", SpellSettings(config.defaults));
   out.Section("notes", SpellSettings(state.notes));
   out.Section("corpus", Number(state.fingerprint.counts) + Number(state.fingerprint.order));
   out.Section("rules",
               Number(state.rules.folds_twins ? 1 : 0) + Number(state.rules.as_version_1 ? 1 : 0));
   if (state.phrases) out.Section("phrases", List(state.phrases->entries(), SpellPhrase));
-  out.Section("words", List(state.vocabulary.entries(), [](const WordCount& entry) {
-                return Text(entry.word) + Number(entry.count);
-              }));
+  out.Section("words", SpellWords(state.vocabulary));
   out.Section("order", List(state.output_order, Number));
-  out.Section("buckets", List(state.buckets, Number));
-  out.Section("frozen", Number(state.frozen_words));
 
   const RowLayout& layout = state.model.layout;
   const auto parts = layout.Parts();
-  for (const auto [tag, matrix] : std::views::zip(kTableTags, state.model.matrices())) {
-    if (matrix->rows() == 0) continue;
-    out.StartSection(tag,
-                     sizeof(uint64_t) + matrix->rows() * layout.stored_floats() * sizeof(float));
-    out.Bytes(Number(matrix->rows()));
-    for (size_t row = 0; row < matrix->rows() && out.status().ok(); ++row) {
-      for (const auto [begin, end] : parts) out.Floats((*matrix)[row].subspan(begin, end - begin));
+  for (const Table& table : state.model.tables) {
+    const std::string head = SpellTableHead(table);
+    const Matrix& matrix = table.rows;
+    out.StartSection(std::string(kTableTag) + table.name,
+                     head.size() + matrix.rows() * layout.stored_floats() * sizeof(float));
+    out.Bytes(head);
+    for (size_t row = 0; row < matrix.rows() && out.status().ok(); ++row) {
+      for (const auto [begin, end] : parts) out.Floats(matrix[row].subspan(begin, end - begin));
     }
   }
   return out.Finish();
@@ -140,7 +153,7 @@ absl::StatusOr<OutputFile> Checkpoint::OpenToSave(const std::string& path) {
 
 absl::Status WriteCheckpoint(const Checkpoint& checkpoint, const OutputFile::Sink& sink) {
   Writer out(sink);
-  return Write(checkpoint.contents(), out);
+  return Write(StateOf(checkpoint), out);
 }
 
 absl::Status Checkpoint::Save(OutputFile& file) const {

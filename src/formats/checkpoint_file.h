@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <string>
 #include <string_view>
 
@@ -14,9 +13,8 @@ namespace w2v {
 
 // A transfer that changes line ends or drops high bits spoils it.
 inline constexpr std::string_view kCheckpointMagic = "\x89W2V\r\n\x1A\n";
-// In the order of Model::matrices.
-inline constexpr std::array kTableTags = {"table inputs", "table outputs", "table nodes",
-                                          "table ngrams"};
+// A table's section is tagged with this, and then the table's name.
+inline constexpr std::string_view kTableTag = "table ";
 
 bool IsCheckpoint(std::string_view bytes);
 // By the start of the file alone.

@@ -9,12 +9,17 @@
 #include "base/status.h"
 #include "formats/checkpoint_file.h"
 #include "model/state.h"
-#include "options/table.h"
+#include "options/stored.h"
 
 namespace w2v {
 namespace {
 
-using State = Checkpoint::Contents;
+// A table, as the file has it.
+struct StoredTable {
+  TableShape shape;
+  std::string_view frozen = {};  // A byte for each row, or none.
+  std::string_view values = {};
+};
 
 class Reader : public BinaryReader {
  public:
@@ -39,19 +44,20 @@ class Reader : public BinaryReader {
   Vocabulary Words() {
     return Vocabulary(List([&] { return WordCount{Text(), Number()}; }));
   }
-  // The fields that both versions have.
-  Place ReadPlace() {
-    const auto fraction = Read<double>();
-    return {Number(), Work(), Number(), Number(), fraction};
+  Position ReadPosition() { return {Read<int64_t>(), Number(), Work(), Number()}; }
+  Cursor ReadCursor() {
+    return {Read<double>(), ReadPosition(), Number(), Number(),
+            List([&] { return ReadPosition(); })};
+  }
+  Keys ReadKeys() {
+    const uint64_t kind = Number();
+    return kind == 1 ? RunWords() : kind == 2 ? Words() : kind == 3 ? Keys(Numbers()) : Numbered();
+  }
+  StoredTable ReadTable(std::string_view name) {
+    const Side side = Number() == 0 ? Side::kInput : Side::kOutput;
+    return {{{name, side, 0}, Number(), ReadKeys()}, Bytes(Number()), rest()};
   }
 };
-
-// A table's rows, as the file has them.
-struct StoredTable {
-  uint64_t rows = 0;
-  std::string_view values;
-};
-using StoredTables = std::array<StoredTable, Model::kMatrices>;
 
 absl::Status Misfit() { return Invalid("its parts do not fit together"); }
 
@@ -64,110 +70,141 @@ bool IsOrderOf(const std::vector<WordId>& order, size_t words) {
   return order.empty() || order.size() == words;
 }
 
-absl::StatusOr<Options> OptionsOf(const State& state) {
-  Options options;
-  W2V_RETURN_IF_ERROR(Apply(state.defaults, TrainingOptions(options)));
-  W2V_RETURN_IF_ERROR(Apply(state.options, TrainingOptions(options)));
-  W2V_RETURN_IF_ERROR(Validate(options));
-  return options;
+bool IsSound(const Position& position, const Config& config) {
+  return position.epoch >= 0 && position.epoch <= config.recipe.epochs && position.lanes > 0 &&
+         position.work.items_per_chunk > 0 && position.work.items_per_chunk <= INT64_MAX &&
+         (position.chunks_done == 0 || position.chunks_done < position.work.chunks());
 }
 
-absl::StatusOr<Model> ReadModel(const StoredTables& tables, const RowLayout& layout) {
-  for (const auto& [rows, values] : tables) {
-    if (__uint128_t{rows} * layout.stored_floats() * sizeof(float) != values.size())
+bool IsSound(const Cursor& cursor, const Config& config) {
+  return cursor.fraction >= 0 && cursor.fraction <= 1 && IsSound(cursor.position, config) &&
+         std::ranges::all_of(cursor.shares,
+                             [&](const Position& share) { return IsSound(share, config); });
+}
+
+// Whether it has a key for each row.
+bool IsSound(const StoredTable& table, size_t words) {
+  const auto& [kind, rows, keys] = table.shape;
+  const auto* const names = std::get_if<Vocabulary>(&keys);
+  const auto* const buckets = std::get_if<Buckets>(&keys);
+  return (table.frozen.empty() || table.frozen.size() == rows) &&
+         (!std::holds_alternative<RunWords>(keys) || words == rows) &&
+         (names == nullptr || names->size() == rows) &&
+         (buckets == nullptr || buckets->size() == rows);
+}
+
+absl::StatusOr<Model> ReadModel(const std::vector<StoredTable>& stored, const RowLayout& layout) {
+  std::vector<TableShape> shapes;
+  for (const StoredTable& table : stored) {
+    if (__uint128_t{table.shape.rows} * layout.stored_floats() * sizeof(float) !=
+        table.values.size())
       return Invalid("its matrices have the wrong length");
+    shapes.push_back(table.shape);
   }
-  const Model::Shape shape{tables[0].rows, tables[1].rows, tables[2].rows, tables[3].rows};
-  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(shape, layout, InitialValues::kSmall, 0));
+  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(std::move(shapes), layout));
   const auto parts = layout.Parts();
-  for (const auto [matrix, table] : std::views::zip(model.matrices(), tables)) {
-    BinaryReader in(table.values);
-    for (size_t row = 0; row < matrix->rows(); ++row) {
+  for (const auto [table, from] : std::views::zip(model.tables, stored)) {
+    table.frozen.assign(from.frozen.begin(), from.frozen.end());
+    BinaryReader in(from.values);
+    for (size_t row = 0; row < table.rows.rows(); ++row) {
       if (row % 1024 == 0) AllowInterrupt();
       for (const auto [begin, end] : parts) {
         const size_t bytes = (end - begin) * sizeof(float);
-        in.Bytes(bytes).copy(reinterpret_cast<char*>(&(*matrix)[row][begin]), bytes);
+        in.Bytes(bytes).copy(reinterpret_cast<char*>(&table.rows[row][begin]), bytes);
       }
     }
-    if (matrix->FirstNonFiniteRow()) return Invalid("it holds NaN or an infinity");
+    if (table.rows.FirstNonFiniteRow()) return Invalid("it holds NaN or an infinity");
   }
   return model;
 }
 
 // Checks the state, and gives it its model.
-absl::StatusOr<Checkpoint> Assemble(State state, const Options& options,
-                                    const StoredTables& tables) {
+absl::Status Assemble(const std::vector<StoredTable>& tables, RunState& state) {
   const size_t words = state.vocabulary.size();
-  const Place& place = state.place;
-  const bool place_is_sound = place.fraction >= 0 && place.fraction <= 1 && place.lanes > 0 &&
-                              place.work.items_per_chunk > 0 &&
-                              std::ranges::all_of(place.ranks, [](const auto& rank) {
-                                return rank.work.items_per_chunk > 0;
-                              });
   const auto has_bad_pass = [](const Phrase& phrase) {
     return phrase.pass - 1 >= Phrases::kMaxPasses;
   };
-  if (words == 0 || words != tables.front().rows || state.buckets.size() != tables.back().rows ||
-      state.frozen_words > words || state.vocabulary.has_repeats() ||
-      !IsOrderOf(state.output_order, words) || !place_is_sound ||
-      (state.phrases && std::ranges::any_of(state.phrases->entries(), has_bad_pass))) {
+  const auto has = [&]<class Key>(const TableKind& kind, const Key& /*key*/) {
+    return std::ranges::any_of(tables, [&](const StoredTable& table) {
+      return table.shape.kind.name == kind.name && std::holds_alternative<Key>(table.shape.keys);
+    });
+  };
+  if (words == 0 || state.vocabulary.has_repeats() || !IsOrderOf(state.output_order, words) ||
+      !IsSound(state.cursor, state.config) ||
+      (state.phrases && std::ranges::any_of(state.phrases->entries(), has_bad_pass)) ||
+      !std::ranges::all_of(tables, [&](const auto& table) { return IsSound(table, words); }) ||
+      !has(kInputs, RunWords()) || (state.config.recipe.ngrams && !has(kNgrams, Buckets()))) {
     return Misfit();
   }
-  W2V_ASSIGN_OR_RETURN(state.model, ReadModel(tables, LayoutFor(options)));
-  return Checkpoint(std::move(state));
+  W2V_ASSIGN_OR_RETURN(state.model, ReadModel(tables, LayoutFor(state.config)));
+  return absl::OkStatus();
 }
 
 absl::StatusOr<Checkpoint> ReadVersion1(Reader in) {
-  const Place place = in.ReadPlace();
+  const auto fraction = in.Read<double>();
+  const uint64_t chunks = in.Number();
+  const Chunking work = in.Work();
+  const auto [steps, trained_items] = std::array{in.Number(), in.Number()};
   const Fingerprint fingerprint{in.Number(), in.Number()};
-  const uint64_t frozen_words = in.Number();
-  StoredTables tables = {{{in.Number(), ""}, {in.Number(), ""}, {in.Number(), ""}}};
-  State state{.options = in.ReadSettings(),
-              .defaults = in.ReadSettings(),
-              .notes = in.ReadSettings(),
-              .vocabulary = in.Words(),
-              .output_order = in.Numbers(),
-              .fingerprint = fingerprint,
-              .buckets = in.Numbers(),
-              .frozen_words = frozen_words,
-              .place = place,
-              .model = {}};
-  if (in.overran()) return Misfit();
-  W2V_ASSIGN_OR_RETURN(const Options options, OptionsOf(state));
-  tables.back().rows = state.buckets.size();
-  for (auto& [rows, values] : tables)
-    values = in.Bytes(rows * LayoutFor(options).stored_floats() * sizeof(float));
-  if (!in.rest().empty()) return Invalid("its matrices have the wrong length");
+  const auto [frozen_words, inputs, outputs, nodes] =
+      std::array{in.Number(), in.Number(), in.Number(), in.Number()};
+  W2V_ASSIGN_OR_RETURN(const Config config, Restore({in.ReadSettings(), in.ReadSettings()}));
+  RunState state{
+      .config = config,
+      .notes = in.ReadSettings(),
+      .vocabulary = in.Words(),
+      .output_order = in.Numbers(),
+      .fingerprint = fingerprint,
+      // Version 1 had these rules, and did not store them.
+      .rules = {.folds_twins = config.options.tokenize != Tokenize::kWords, .as_version_1 = true},
+      .model = {}};
+  const Buckets buckets = in.Numbers();
+  const size_t words = state.vocabulary.size();
+  if (in.overran() || work.items_per_chunk == 0 || frozen_words > words) return Misfit();
 
-  // What version 1 did, and did not store.
-  state.rules = {.folds_twins = options.tokenize != Tokenize::kWords, .as_version_1 = true};
-  if (options.deterministic) state.place.lanes = Recipe(options).workers;
-  return Assemble(std::move(state), options, tables);
+  const size_t per_epoch = std::max<size_t>(1, work.chunks());
+  const uint64_t lanes = config.options.deterministic ? config.recipe.workers : 1;
+  state.cursor = {fraction,
+                  {static_cast<int64_t>(chunks / per_epoch), chunks % per_epoch, work, lanes},
+                  steps,
+                  trained_items};
+
+  std::vector<StoredTable> tables = {{{kInputs, inputs}}};
+  // It did not store the names of -labels.
+  const bool of_words = outputs == words && config.options.labels.empty();
+  if (outputs > 0)
+    tables.push_back({{kOutputs, outputs, of_words ? Keys(RunWords()) : Numbered()}});
+  if (nodes > 0) tables.push_back({{kNodes, nodes, Numbered()}});
+  if (config.recipe.ngrams) tables.push_back({{kNgrams, buckets.size(), buckets}});
+  for (StoredTable& table : tables)
+    table.values = in.Bytes(table.shape.rows * LayoutFor(config).stored_floats() * sizeof(float));
+  if (!in.rest().empty()) return Invalid("its matrices have the wrong length");
+  W2V_RETURN_IF_ERROR(Assemble(tables, state));
+  state.FreezeWords(frozen_words);
+  return Checkpoint(std::move(state));
 }
 
 absl::StatusOr<Checkpoint> ReadVersion2(Reader file) {
   // A section that is missing reads as zeros and overruns. One that we do not know is passed over.
-  std::map<std::string, std::string_view> stored;
+  std::map<std::string_view, std::string_view> stored;
+  std::vector<std::string_view> table_tags;
   while (!file.rest().empty() && !file.overran()) {
-    std::string tag = file.Text();
-    if (!stored.emplace(std::move(tag), file.Bytes(file.Number())).second) return Misfit();
+    const std::string_view tag = file.Bytes(file.Number());
+    if (!stored.emplace(tag, file.Bytes(file.Number())).second) return Misfit();
+    if (tag.starts_with(kTableTag)) table_tags.push_back(tag);
   }
   bool sound = !file.overran();
-  const auto section = [&](const std::string& tag, const auto& read) {
+  const auto section = [&](std::string_view tag, const auto& read) {
     Reader in(stored[tag]);
     auto value = std::invoke(read, in);
     sound &= !in.overran();
     return value;
   };
-  const auto read_place = [](Reader& in) {
-    Place place = in.ReadPlace();
-    place.lanes = in.Number();
-    place.ranks = in.List([&] { return Place::OfRank{in.Number(), in.Work()}; });
-    return place;
-  };
-  State state{
-      .options = section("options", &Reader::ReadSettings),
-      .defaults = section("defaults", &Reader::ReadSettings),
+  const StoredConfig settings{section("options", &Reader::ReadSettings),
+                              section("defaults", &Reader::ReadSettings)};
+  W2V_ASSIGN_OR_RETURN(const Config config, Restore(settings));
+  RunState state{
+      .config = config,
       .notes = section("notes", &Reader::ReadSettings),
       .vocabulary = section("words", &Reader::Words),
       .output_order = section("order", &Reader::Numbers),
@@ -175,23 +212,21 @@ absl::StatusOr<Checkpoint> ReadVersion2(Reader file) {
           section("corpus", [](Reader& in) { return Fingerprint{in.Number(), in.Number()}; }),
       .rules = section("rules",
                        [](Reader& in) { return TextRules{in.Number() != 0, in.Number() != 0}; }),
-      .buckets = section("buckets", &Reader::Numbers),
-      .frozen_words = section("frozen", &Reader::Number),
-      .place = section("place", read_place),
+      .cursor = section("cursor", &Reader::ReadCursor),
       .model = {}};
   if (stored.contains("phrases")) {
     state.phrases = Phrases(section("phrases", [](Reader& in) {
       return in.List([&] { return Phrase{in.Text(), in.Text(), in.Number(), in.Read<double>()}; });
     }));
   }
-  StoredTables tables;
-  for (const auto [tag, table] : std::views::zip(kTableTags, tables)) {
-    if (!stored.contains(tag)) continue;
-    table = section(tag, [](Reader& in) { return StoredTable{in.Number(), in.rest()}; });
-  }
+  std::vector<StoredTable> tables;
+  tables.reserve(table_tags.size());
+  for (const std::string_view tag : table_tags)
+    tables.push_back(
+        section(tag, [&](Reader& in) { return in.ReadTable(tag.substr(kTableTag.size())); }));
   if (!sound) return Misfit();
-  W2V_ASSIGN_OR_RETURN(const Options options, OptionsOf(state));
-  return Assemble(std::move(state), options, tables);
+  W2V_RETURN_IF_ERROR(Assemble(tables, state));
+  return Checkpoint(std::move(state));
 }
 
 }  // namespace
@@ -202,8 +237,8 @@ bool IsFinishedCheckpoint(std::string_view head) {
   Reader in(head);
   if (in.Bytes(kCheckpointMagic.size()) != kCheckpointMagic) return false;
   const uint64_t version = in.Number();
-  if (version == 2 && in.Text() == "place") in.Number();
-  return (version == 1 || version == 2) && in.ReadPlace().fraction == 1;
+  if (version == 2 && in.Text() == "cursor") in.Number();
+  return (version == 1 || version == 2) && in.Read<double>() == 1;
 }
 
 absl::StatusOr<Checkpoint> ParseCheckpoint(std::string_view bytes, const std::string& path) {

@@ -10,7 +10,6 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "model/state.h"
-#include "options/stored.h"
 #include "w2v/formats.h"
 
 namespace w2v {
@@ -117,7 +116,8 @@ absl::StatusOr<Checkpoint> Read(BinaryReader in) {
   W2V_ASSIGN_OR_RETURN(const Options options, OptionsOf(header, vocabulary.total_count()));
   const size_t count = vocabulary.size();
   const size_t bucket_count = options.bucket.value_or(0);
-  const RowLayout layout = LayoutFor(options);
+  W2V_ASSIGN_OR_RETURN(const Config config, Config::Resolve(options));
+  const RowLayout layout = LayoutFor(config);
   W2V_ASSIGN_OR_RETURN(const auto inputs, ReadMatrix(in, header, count + bucket_count));
   const bool has_outputs =
       header.architecture != Header::kSupervised && header.loss == Header::kNegativeSampling;
@@ -129,41 +129,41 @@ absl::StatusOr<Checkpoint> Read(BinaryReader in) {
     const bool zeros = row.front() == 0 && row.substr(1) == row.substr(0, row_bytes - 1);
     if (!zeros) buckets.push_back(bucket);
   }
-  W2V_ASSIGN_OR_RETURN(Model model,
-                       Model::Create({count, has_outputs ? count : 0, 0, buckets.size()}, layout,
-                                     InitialValues::kSmall, 0));
-  const auto copy = [&](std::string_view from, size_t row, std::span<float> to) {
-    if (row % 1024 == 0) AllowInterrupt();
-    std::memcpy(to.data(), &from[row * row_bytes], row_bytes);
-  };
-  for (size_t row = 0; row < count; ++row) copy(inputs, row, model.inputs[row]);
-  for (size_t row = 0; row < buckets.size(); ++row)
-    copy(inputs, count + buckets[row], model.ngrams[row]);
-  for (size_t row = 0; row < model.outputs.rows(); ++row) copy(outputs, row, model.outputs[row]);
-  for (const Matrix* matrix : model.matrices()) {
-    if (matrix->FirstNonFiniteRow()) return Invalid("it holds NaN or an infinity");
+  std::vector<TableShape> shapes = {{kInputs, count}};
+  if (has_outputs) shapes.push_back({kOutputs, count});
+  if (config.recipe.ngrams) shapes.push_back({kNgrams, buckets.size(), buckets});
+  W2V_ASSIGN_OR_RETURN(Model model, Model::Create(std::move(shapes), layout));
+  for (Table& table : model.tables) {
+    const std::string_view from = table.side == Side::kInput ? inputs : outputs;
+    const bool ngrams = table.name == kNgrams.name;
+    for (size_t row = 0; row < table.rows.rows(); ++row) {
+      if (row % 1024 == 0) AllowInterrupt();
+      std::memcpy(table.rows[row].data(), &from[(ngrams ? count + buckets[row] : row) * row_bytes],
+                  row_bytes);
+    }
+    if (table.rows.FirstNonFiniteRow()) return Invalid("it holds NaN or an infinity");
   }
-  Checkpoint checkpoint({.options = StoredOptions(options),
-                         .vocabulary = vocabulary,
-                         .buckets = std::move(buckets),
-                         .place = {.fraction = 1},
-                         .model = std::move(model)});
+  RunState state{.config = config,
+                 .vocabulary = vocabulary,
+                 .cursor = {.fraction = 1},
+                 .model = std::move(model)};
 
   // A word that had to be escaped has other n-grams now, but must keep its vector.
   std::shared_ptr<const Embeddings::Subwords> subwords;
   std::vector<float> vector(layout.size);
   for (WordId word = 0; word < count && bucket_count > 0; ++word) {
     if (spellings[word] == vocabulary.word(word)) continue;
-    if (!subwords) subwords = SubwordsOf(checkpoint);
-    const std::span<float> own = checkpoint.contents().model.inputs[word];
+    if (!subwords) subwords = state.Subwords();
+    const std::span<float> own = state.model[kInputs][word];
     subwords->Compose(spellings[word], own, vector);
     subwords->Decompose(vocabulary.word(word), vector, own);
   }
-  return checkpoint;
+  return Checkpoint(std::move(state));
 }
 
-Header HeaderOf(const Options& options) {
-  const Recipe recipe(options);
+Header HeaderOf(const Config& config) {
+  const Options& options = config.options;
+  const Recipe& recipe = config.recipe;
   const NgramRule rule = recipe.ngrams.value_or(NgramRule());
   const auto narrow = [](int64_t number) {
     return static_cast<int32_t>(std::min<int64_t>(number, INT32_MAX));
@@ -217,8 +217,8 @@ absl::StatusOr<Checkpoint> ParseFastText(std::string_view bytes, const std::stri
 }
 
 absl::Status SaveFastText(const Checkpoint& model, OutputFile& file) {
-  const Checkpoint::Contents& state = model.contents();
-  const Header header = HeaderOf(model.OptionsToResume());
+  const RunState& state = StateOf(model);
+  const Header header = HeaderOf(state.config);
   W2V_RETURN_IF_ERROR(CheckWords(state.vocabulary, header.size, VectorFormat::kFastText));
   const size_t words = state.vocabulary.size();
   std::string head =
@@ -228,14 +228,14 @@ absl::Status SaveFastText(const Checkpoint& model, OutputFile& file) {
     const auto& [word, count] = state.vocabulary.entries()[state.WordAt(place)];
     head.append(word).append(1, '\0').append(BytesOf(std::max<uint64_t>(1, count))).append(1, '\0');
   }
-  const auto subwords = SubwordsOf(model);
+  const auto subwords = state.Subwords();
   const auto input_at = [&](size_t row) -> const float* {
-    if (row < words) return state.model.inputs[state.WordAt(row)].data();
+    if (row < words) return state.model[kInputs][state.WordAt(row)].data();
     const std::optional<uint32_t> own = subwords->index.RowOf(row - words);
     return own ? subwords->rows[*own].data() : nullptr;
   };
   const auto output_at = [&, has_outputs = model.has_output_vectors()](size_t row) {
-    return has_outputs ? state.model.outputs[state.WordAt(row)].data() : nullptr;
+    return has_outputs ? state.model[kOutputs][state.WordAt(row)].data() : nullptr;
   };
   return WriteCompressed(file, Payload::kNumbers, [&](const OutputFile::Sink& sink) {
     W2V_RETURN_IF_ERROR(sink(head));

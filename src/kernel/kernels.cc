@@ -1,14 +1,16 @@
 #include "kernel/kernels.h"
 
-#include <numbers>
+#include <limits>
+
+#include "w2v/matrix.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "kernel/kernels.cc"
 #include <hwy/foreach_target.h>
 
-#include <hwy/contrib/math/math-inl.h>
 #include <hwy/highway.h>
 
+#include "kernel/cells-inl.h"
 #include "kernel/dots-inl.h"
 #include "kernel/exchange-inl.h"
 #include "kernel/optimizers-inl.h"
@@ -18,46 +20,21 @@ HWY_BEFORE_NAMESPACE();
 namespace w2v::HWY_NAMESPACE {
 namespace {
 
-struct alignas(64) Cells {
-  std::array<GroupValues, Tile::kMaxOutputs> values;
-};
-
-HWY_INLINE const float* Flat(const GroupValues* values) {
-  return reinterpret_cast<const float*>(values);
-}
-HWY_INLINE float* Flat(GroupValues* values) { return reinterpret_cast<float*>(values); }
-
-// e^-x, to 3 parts in a million, for x held within a bound. That keeps out subnormal numbers, which
-// are slow, and NaN. A tile waits on this, and hn::Exp's last digits would double the wait.
-HWY_INLINE Vector Decay(Vector x) {
-  const auto all = [](float value) HWY_ATTR { return hn::Set(kFloats, value); };
-  const Vector power = hn::Clamp(x * all(-std::numbers::log2e_v<float>), all(-29), all(29));
-  // The sum's lowest bits are the rounded power, as a float's exponent holds it.
-  const Vector shift = all(0x1.8p23F + 127);
-  const Vector shifted = power + shift;
-  const auto bits = hn::BitCast(hn::RebindToUnsigned<Floats>(), shifted);
-  const Vector whole = hn::BitCast(kFloats, hn::ShiftLeft<23>(bits));
-  // A polynomial for 2^f, fitted from -1/2 to 1/2.
-  const Vector f = power - (shifted - shift);
-  const Vector high =
-      hn::MulAdd(f * f, all(0.009582873F), hn::MulAdd(f, all(0.05590648F), all(0.240241F)));
-  // NOLINTNEXTLINE(modernize-use-std-numbers): the fitted value is near ln 2, but not it.
-  return whole * hn::MulAdd(f * f, high, hn::MulAdd(f, all(0.6931242F), all(1)));
+template <bool kWithOffsets>
+HWY_INLINE void Score(const Tile& tile, size_t size, float* cells) {
+  DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
+  for (size_t at = 0; kWithOffsets && at < tile.output_count * kGroup; at += kLanes) {
+    const Vector offset = hn::Load(kFloats, Flat(tile.offsets.data()) + at);
+    hn::Store(hn::Load(kFloats, cells + at) + offset, kFloats, cells + at);
+  }
 }
 
 template <bool kAccumulate>
 void Train(const Tile& tile, size_t size, float rate) {
   Cells steps;
   float* const cells = Flat(steps.values.data());
-  DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
-  for (size_t at = 0; at < tile.output_count * kGroup; at += kLanes) {
-    Vector x = hn::Load(kFloats, cells + at);
-    if (kAccumulate) x += hn::Load(kFloats, Flat(tile.offsets.data()) + at);
-    // |w| * (y - sigmoid(x)), with the rate already in w.
-    const Vector w = hn::Set(kFloats, rate) * hn::Load(kFloats, Flat(tile.weights.data()) + at);
-    const Vector predicted = hn::Abs(w) / (hn::Set(kFloats, 1.0F) + Decay(x));
-    hn::Store(hn::Max(w, hn::Zero(kFloats)) - predicted, kFloats, cells + at);
-  }
+  Score<kAccumulate>(tile, size, cells);
+  WithCells(tile, [&](auto function) HWY_ATTR { function.Descend(tile, rate, cells); });
   ExchangeRows<true, true, kAccumulate>({.sources = tile.inputs,
                                          .sums = tile.input_steps,
                                          .rows = {tile.outputs.data(), tile.output_count},
@@ -70,23 +47,13 @@ void Train(const Tile& tile, size_t size, float rate) {
 void Accumulate(const Tile& tile, size_t size) { Train<true>(tile, size, 1); }
 
 float TileLoss(const Tile& tile, size_t size) {
-  Cells logits;
-  float* const cells = Flat(logits.values.data());
-  DotBlocks(tile.inputs, tile.outputs.data(), tile.output_count, size, cells);
-  const size_t count = tile.output_count * kGroup;
-  const Vector zero = hn::Zero(kFloats);
-  Vector total = zero;
-  for (size_t at = 0; at < count; at += kLanes) {
-    const Vector x =
-        hn::Load(kFloats, cells + at) + hn::Load(kFloats, Flat(tile.offsets.data()) + at);
-    const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
-    // -ln sigmoid(x) = ln(1 + e^-|x|) - min(x, 0), which cannot overflow. Label 0 negates x.
-    const Vector tail = hn::Log1p(kFloats, Decay(hn::Abs(x)));
-    const Vector loss = hn::Abs(w) * tail - hn::Min(w * x, zero);
-    // x * 0 is NaN for rows that have diverged, whatever Min and Decay make of those.
-    total += hn::IfThenElseZero(hn::FirstN(kFloats, count - at), hn::MulAdd(x, zero, loss));
-  }
-  return hn::GetLane(hn::SumOfLanes(kFloats, total));
+  Cells scores;
+  float* const cells = Flat(scores.values.data());
+  Score<true>(tile, size, cells);
+  // A cell function may hide the scores of rows that have diverged.
+  if (!AllFinite({cells, tile.output_count * kGroup}))
+    return std::numeric_limits<float>::quiet_NaN();
+  return WithCells(tile, [&](auto function) HWY_ATTR { return function.Loss(tile, cells); });
 }
 
 void Dots(const ConstGroupRows& group, std::span<const float* const> rows, size_t size,

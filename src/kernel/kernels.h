@@ -20,10 +20,15 @@ using GroupValues = std::array<float, kGroup>;
 using GroupRows = std::array<float*, kGroup>;
 using ConstGroupRows = std::array<const float*, kGroup>;
 
-// A weighted logistic regression of every input row h on every output row u. A cell with weight w
-// has the label y = 1 if w is positive, else y = 0. Its loss is |w| times the cross-entropy of y
-// and sigmoid(h.u), so a step of gradient descent adds g * u to h and g * h to u, where
-//   g = rate * |w| * (y - sigmoid(h.u)).
+// How a tile's scores x and weights w give its loss.
+enum class CellFunction {
+  // A cell has the label y = 1 if w is positive, else y = 0. Its loss is |w| times the
+  // cross-entropy of y and sigmoid(x), so g = rate * |w| * (y - sigmoid(x)).
+  kLogistic,
+};
+
+// Every input row h meets every output row u in a cell, with the score x = h.u and a weight. A step
+// of gradient descent adds g * u to h and g * h to u, where the cell function gives g.
 // A row may occur more than once.
 struct Tile {
   static constexpr size_t kMaxOutputs = 32;
@@ -31,6 +36,8 @@ struct Tile {
   alignas(64) std::array<GroupValues, kMaxOutputs> weights{};  // By output, then by input.
   // Added to h.u. Kernels::train takes them to be zero.
   alignas(64) std::array<GroupValues, kMaxOutputs> offsets{};
+
+  CellFunction cell_function = CellFunction::kLogistic;
 
   ConstGroupRows inputs{};
   GroupRows input_steps{};  // Each input's step is added here; it may be the input itself.

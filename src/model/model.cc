@@ -35,37 +35,36 @@ void Initialize(std::span<float> vector, Side side, InitialValues initial, Rando
 
 }  // namespace
 
-absl::StatusOr<Model> Model::Create(const Shape& shape, const RowLayout& layout,
+absl::StatusOr<Model> Model::Create(std::vector<TableShape> shapes, const RowLayout& layout,
                                     InitialValues initial, uint64_t seed) {
   // Mapping too much would succeed, and the process would be killed later.
-  const size_t needed =
-      (shape.inputs + shape.outputs + shape.nodes + shape.ngrams) * layout.floats() * sizeof(float);
+  size_t needed = 0;
+  for (const TableShape& shape : shapes) needed += shape.rows * layout.floats() * sizeof(float);
   if (const size_t usable = UsableMemory(); needed > usable) {
     return absl::ResourceExhaustedError(
-        Format("{} words at -size {} need {} MB, and there are {} MB; lower -size or "
-               "-max-vocab",
-               shape.inputs, layout.size, needed >> 20, usable >> 20));
+        Format("{} words at -size {} need {} MB, and there are {} MB; lower -size or -max-vocab",
+               shapes.front().rows, layout.size, needed >> 20, usable >> 20));
   }
 
-  uint64_t stream = 0;
-  const auto make = [&](size_t rows, Side side) -> absl::StatusOr<Matrix> {
+  Model model{layout, {}};
+  for (auto& [kind, rows, keys] : shapes) {
     W2V_ASSIGN_OR_RETURN(Matrix matrix, Matrix::Zeros(rows, layout.floats()));
+    const size_t constant = layout.ConstantColumn(kind.side);
     tbb::parallel_for(size_t{0}, rows, [&](size_t index) {
       if (index % 4096 == 0) AllowInterrupt();
       const std::span<float> row = matrix[index];
-      Initialize(row.first(layout.size), side, initial,
-                 Random(seed, Purpose::kInitialValues, index, stream));
-      if (layout.ConstantColumn(side) < layout.width()) row[layout.ConstantColumn(side)] = 1;
+      Initialize(row.first(layout.size), kind.side, initial,
+                 Random(seed, Purpose::kInitialValues, index, kind.stream));
+      if (constant < layout.width()) row[constant] = 1;
       std::ranges::fill(row.last(layout.state_floats()), InitialState(layout.optimizer));
     });
-    ++stream;
-    return matrix;
-  };
-  W2V_ASSIGN_OR_RETURN(Matrix inputs, make(shape.inputs, Side::kInput));
-  W2V_ASSIGN_OR_RETURN(Matrix outputs, make(shape.outputs, Side::kOutput));
-  W2V_ASSIGN_OR_RETURN(Matrix nodes, make(shape.nodes, Side::kOutput));
-  W2V_ASSIGN_OR_RETURN(Matrix ngrams, make(shape.ngrams, Side::kInput));
-  return Model{layout, std::move(inputs), std::move(outputs), std::move(nodes), std::move(ngrams)};
+    model.tables.push_back({std::string(kind.name), kind.side, std::move(keys), std::move(matrix)});
+  }
+  return model;
+}
+
+size_t Model::IndexOf(std::string_view name) const {
+  return std::ranges::find(tables, name, &Table::name) - tables.begin();
 }
 
 }  // namespace w2v

@@ -7,14 +7,16 @@
 #include <mpi.h>
 
 #include "base/status.h"
-#include "base/team.h"
 #include "cli/run.h"
+#include "cli/train_command.h"
+#include "distributed/distributed_executor.h"
+#include "distributed/shards.h"
 
 namespace w2v {
 namespace {
 
 // MPI's own errors end the job, as they do by default.
-class World : public Team {
+class World : public Communicator {
  public:
   World() {
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_SERIALIZED, &thread_level_);
@@ -61,12 +63,43 @@ class World : public Team {
   int size_ = 0;
 };
 
+class DistributedCommand : public cli::TrainCommand {
+ public:
+  explicit DistributedCommand(Communicator& ranks) : ranks_(ranks) {}
+
+ private:
+  bool leads() const override { return ranks_.rank() == 0; }
+
+  absl::StatusOr<Corpus> Read(const Options& options, const Reading& reading) override {
+    return ReadShard(options, reading, ranks_);
+  }
+
+  std::unique_ptr<Executor> MakeExecutor(const Config& /*config*/) override {
+    return std::make_unique<DistributedExecutor>(ranks_);
+  }
+
+  void SetAtStake(bool at_stake) override {
+    // If another rank died while the first is still saving, MPI would end them all.
+    if (at_stake || leads()) TrainCommand::SetAtStake(at_stake);
+  }
+
+  void DescribeRun(const Progress& last) override {
+    console().Say(
+        Format("Rank 0 of {} sent {} MB, or {:.1f} bytes for each of its words", ranks_.size(),
+               Grouped(ranks_.bytes_sent() >> 20),
+               static_cast<double>(ranks_.bytes_sent()) / static_cast<double>(last.tokens)));
+  }
+
+  Communicator& ranks_;
+};
+
 int Run(std::span<const std::string_view> words) {
   World world;
   // Only the first rank has anything to print there, such as the help.
   if (world.rank() > 0 && std::freopen("/dev/null", "w", stdout) == nullptr) return EXIT_FAILURE;
   absl::Status status = world.CheckThreadLevel();
-  if (status.ok()) status = cli::RunCommand(*cli::MakeTrainCommand(&world), words);
+  DistributedCommand command(world);
+  if (status.ok()) status = cli::RunCommand(command, words);
   // The ranks stop a run together, and the others must let the first save it.
   if (!status.ok() && !absl::IsCancelled(status)) {
     // Most errors happen on every rank. The first to report one ends the others, so they wait.

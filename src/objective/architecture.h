@@ -11,7 +11,7 @@
 #include "objective/subword_rows.h"
 #include "objective/updater.h"
 #include "objective/window.h"
-#include "sampling/subsampler.h"
+#include "sampling/source.h"
 #include "w2v/matrix.h"
 
 namespace w2v {
@@ -19,14 +19,12 @@ namespace w2v {
 // Decides which vectors predict which words.
 class Architecture {
  public:
-  // The words marked in `frozen`, unless it is null, keep their input vectors.
-  Architecture(const Replica& inputs, Window window, Updater& updater,
-               const std::vector<bool>* frozen = nullptr)
-      : inputs_(inputs), window_(std::move(window)), updater_(updater), frozen_(frozen) {}
+  Architecture(const Replica& inputs, Window window, Updater& updater)
+      : inputs_(inputs), window_(std::move(window)), updater_(updater) {}
   virtual ~Architecture() = default;
 
-  void UseSubwords(const SubwordRows::Source& source) {
-    subwords_.emplace(source, window_.span(), updater_);
+  void UseSubwords(const Replica& ngrams, const NgramLists& lists) {
+    subwords_.emplace(inputs_, ngrams, lists, window_.span(), updater_);
   }
   // The position of a passage's first group; see Window::Start.
   size_t Start(Passage& passage, Random& random) const { return window_.Start(passage, random); }
@@ -42,7 +40,7 @@ class Architecture {
  protected:
   // Where the steps of a word's input row go.
   float* StepsOf(WordId word, float* row) {
-    if (frozen_ != nullptr && (*frozen_)[word]) return discarded_[0].data();
+    if (inputs_.frozen(word)) return discarded_[0].data();
     return updater_.StepsOf(row, Side::kInput);
   }
 
@@ -53,7 +51,6 @@ class Architecture {
   std::optional<SubwordRows> subwords_;
 
  private:
-  const std::vector<bool>* frozen_;
   Matrix discarded_ = Matrix::Zeros(1, updater_.width()).value();
 };
 

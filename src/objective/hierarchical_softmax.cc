@@ -2,13 +2,14 @@
 
 #include <utility>
 
+#include "base/status.h"
+
 namespace w2v {
 
 void HierarchicalSoftmax::Train(Tile& tile, const Targets& targets) {
   // The root takes a slice's whole weight in one step.
-  constexpr size_t kMaxTargets = 16;
-  for (size_t first = 0; first < targets.words.size(); first += kMaxTargets) {
-    TrainSlice(tile, targets.Slice(first, kMaxTargets));
+  for (size_t first = 0; first < targets.words.size(); first += most_targets_) {
+    TrainSlice(tile, targets.Slice(first, most_targets_));
   }
 }
 
@@ -48,6 +49,14 @@ inline void HierarchicalSoftmax::Add(Tile& tile, HuffmanTree::Turn turn,
   for (float& weight : labelled) weight *= sign;
   tile.weights[tile.output_count] = labelled;
   tile.outputs[tile.output_count++] = nodes_.Row(turn / 2);
+}
+
+template <>
+absl::StatusOr<std::unique_ptr<PredictionLoss>> MakeLoss<Loss::kHierarchicalSoftmax>(
+    const LossParts& parts) {
+  if (parts.tree->nodes() == 0) return Invalid("Huffman softmax needs at least two words");
+  return std::make_unique<HierarchicalSoftmax>(parts.model[kNodes], *parts.tree, parts.updater,
+                                               parts.config.tuning);
 }
 
 }  // namespace w2v

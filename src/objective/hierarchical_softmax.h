@@ -14,8 +14,9 @@ namespace w2v {
 // their weights are summed into one output.
 class HierarchicalSoftmax : public PredictionLoss {
  public:
-  HierarchicalSoftmax(const Replica& nodes, const HuffmanTree& tree, Updater& updater)
-      : nodes_(nodes), tree_(tree), updater_(updater) {}
+  HierarchicalSoftmax(const Replica& nodes, const HuffmanTree& tree, Updater& updater,
+                      const Tuning& tuning = {})
+      : nodes_(nodes), tree_(tree), updater_(updater), most_targets_(tuning.most_tree_targets) {}
 
   void Train(Tile& tile, const Targets& targets) override;
 
@@ -29,6 +30,7 @@ class HierarchicalSoftmax : public PredictionLoss {
   const Replica& nodes_;
   const HuffmanTree& tree_;
   Updater& updater_;
+  size_t most_targets_;
 
   std::array<GroupValues, kSharedTurns> shared_weights_{};
   std::array<bool, kSharedTurns> listed_{};

@@ -39,6 +39,8 @@ class LabelMatrix {
   const std::vector<Batch>& batches() const { return batches_; }
   size_t WordOf(size_t batch, size_t member) const { return member * batches_.size() + batch; }
 
+  size_t words() const { return ones_of_word_.size(); }
+  size_t labels() const { return ones_of_label_.size(); }
   const std::vector<uint32_t>& ones_of_word() const { return ones_of_word_; }
   const std::vector<uint32_t>& ones_of_label() const { return ones_of_label_; }
   uint64_t ones() const { return ones_; }

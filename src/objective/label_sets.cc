@@ -120,11 +120,11 @@ LabelSets CollectLabels(const Corpus& corpus, const Options& options, size_t pla
   return sets;
 }
 
-void PruneLabels(const Options& options, size_t labels, LabelSets& sets) {
-  const Recipe recipe(options);
+void PruneLabels(const Config& config, size_t labels, LabelSets& sets) {
+  const Recipe& recipe = config.recipe;
   if (recipe.prune == Prune::kNone) return;
   const Scorer scorer(recipe.prune, labels, sets);
-  const auto top = static_cast<size_t>(options.prune_top);
+  const auto top = static_cast<size_t>(config.options.prune_top);
   tbb::parallel_for(size_t{0}, sets.size(), [&](size_t word) {
     AllowInterrupt();
     double word_total = 0;

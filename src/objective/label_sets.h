@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "options/config.h"
 #include "w2v/corpus.h"
 #include "w2v/options.h"
 
@@ -26,6 +27,6 @@ LabelSets CollectLabels(const Corpus& corpus, const Options& options,
                         size_t places_per_pass = size_t{1} << 25);
 
 // Keeps the labels whose score reaches the options' threshold, and of those each word's best.
-void PruneLabels(const Options& options, size_t labels, LabelSets& sets);
+void PruneLabels(const Config& config, size_t labels, LabelSets& sets);
 
 }  // namespace w2v

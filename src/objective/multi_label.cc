@@ -20,21 +20,24 @@ constexpr auto kWeights = [] {
 
 }  // namespace
 
-MultiLabel::MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2,
-                       const std::vector<bool>* frozen, Absent absent)
+MultiLabel::MultiLabel(const LabelMatrix& labels, const ModelView& model, const Config& config,
+                       Absent absent)
     : labels_(labels),
-      model_(model),
-      frozen_(frozen),
+      word_rows_(model[kInputs]),
+      label_rows_(model[kOutputs]),
+      layout_(model.layout()),
       absent_(std::move(absent)),
-      zeros_per_one_(static_cast<float>(zeros_per_one)),
-      penalty_(static_cast<float>(l2 * std::sqrt(static_cast<double>(labels.ones()) /
-                                                 static_cast<double>(model.inputs.rows())))),
-      words_(Matrix::Zeros(labels.batches().front().members, model.layout.width()).value()),
+      zeros_per_one_(static_cast<float>(config.recipe.negative)),
+      penalty_(
+          static_cast<float>(config.recipe.l2 * std::sqrt(static_cast<double>(labels.ones()) /
+                                                          static_cast<double>(labels.words())))),
+      label_rate_share_(static_cast<float>(config.tuning.label_rate_share)),
+      words_(Matrix::Zeros(labels.batches().front().members, layout_.width()).value()),
       word_steps_(Matrix::Zeros(words_.rows(), words_.columns()).value()),
       label_steps_(Matrix::Zeros(kGroup, words_.columns()).value()) {
   for (size_t i = 0; i < kGroup; ++i) tile_.input_steps[i] = label_steps_[i].data();
-  absent_.words.resize(model.inputs.rows());
-  absent_.labels.resize(model.outputs.rows());
+  absent_.words.resize(labels.words());
+  absent_.labels.resize(labels.labels());
 }
 
 void MultiLabel::StartBiases(const LabelMatrix& labels, Model& model) {
@@ -44,8 +47,8 @@ void MultiLabel::StartBiases(const LabelMatrix& labels, Model& model) {
       rows[row][model.layout.BiasColumn(side)] = static_cast<float>(std::log(share));
     }
   };
-  start(labels.ones_of_word(), model.inputs, Side::kInput);
-  start(labels.ones_of_label(), model.outputs, Side::kOutput);
+  start(labels.ones_of_word(), model[kInputs], Side::kInput);
+  start(labels.ones_of_label(), model[kOutputs], Side::kOutput);
 }
 
 void MultiLabel::StartBatch(size_t batch, float scale, float rate) {
@@ -56,38 +59,35 @@ void MultiLabel::StartBatch(size_t batch, float scale, float rate) {
   last_one_.assign(labels_.batches()[batch].members, 0);
   for (size_t member = 0; member < last_one_.size(); ++member) {
     const size_t word = labels_.WordOf(batch, member);
-    std::copy_n(model_.inputs[word].data(), words_.columns(), words_[member].data());
+    std::copy_n(word_rows_.Row(word), words_.columns(), words_[member].data());
     if (absent_.words[word]) last_one_[member] = kAbsent;
   }
 }
 
 bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   const size_t first = group_ * kGroup;
-  if (first >= model_.outputs.rows()) {
+  if (first >= labels_.labels()) {
     for (size_t member = 0; member < last_one_.size(); ++member) {
       if (last_one_[member] == kAbsent) continue;
       const size_t word = labels_.WordOf(batch_, member);
-      float* const row = model_.inputs[word].data();
+      float* const row = word_rows_.Row(word);
       Move(Side::kInput, row, word_steps_[member].data(), penalty_, rate_);
       // Its bias may still learn.
-      if (frozen_ != nullptr && (*frozen_)[word]) {
-        std::copy_n(words_[member].data(), model_.layout.size, row);
-      }
+      if (word_rows_.frozen(word)) std::copy_n(words_[member].data(), layout_.size, row);
     }
     return false;
   }
 
-  const size_t count = std::min(kGroup, model_.outputs.rows() - first);
+  const size_t count = std::min(kGroup, labels_.labels() - first);
   for (size_t i = 0; i < kGroup; ++i) {
-    tile_.inputs[i] = model_.outputs[first + std::min(i, count - 1)].data();
+    tile_.inputs[i] = label_rows_.Row(first + std::min(i, count - 1));
     present_[i] = i < count && !absent_.labels[first + i] ? 1 : 0;
   }
   if (present_ == GroupValues{}) {
     ++group_;
     return true;
   }
-  const bool few_groups =
-      model_.outputs.rows() < kGroup * kGroupsPerMeasurement * kGroupsPerMeasurement;
+  const bool few_groups = labels_.labels() < kGroup * kGroupsPerMeasurement * kGroupsPerMeasurement;
   measured_ = few_groups || group_ % kGroupsPerMeasurement == kGroupsPerMeasurement / 2
                   ? &measured.loss
                   : nullptr;
@@ -97,8 +97,8 @@ bool MultiLabel::TrainGroup(Random& random, LossTotal& measured) {
   Flush();
   for (size_t i = 0; i < count; ++i) {
     if (present_[i] == 0) continue;
-    Move(Side::kOutput, model_.outputs[first + i].data(), label_steps_[i].data(),
-         penalty_ / static_cast<float>(labels_.batches().size()), rate_ * kLabelRateShare);
+    Move(Side::kOutput, label_rows_.Row(first + i), label_steps_[i].data(),
+         penalty_ / static_cast<float>(labels_.batches().size()), rate_ * label_rate_share_);
   }
   ++group_;
   return true;
@@ -141,8 +141,8 @@ inline void MultiLabel::Add(size_t member, const GroupValues& weights) {
 }
 
 void MultiLabel::Move(Side side, float* row, float* step, float penalty, float rate) {
-  for (size_t k = 0; k < model_.layout.size; ++k) step[k] -= penalty * row[k];
-  model_.layout.Apply(kernels_, side, row, step, scale_, rate);
+  for (size_t k = 0; k < layout_.size; ++k) step[k] -= penalty * row[k];
+  layout_.Apply(kernels_, side, row, step, scale_, rate);
 }
 
 void MultiLabel::Flush() {

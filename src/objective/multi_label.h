@@ -7,9 +7,10 @@
 
 #include "base/random.h"
 #include "kernel/kernels.h"
-#include "model/model.h"
+#include "model/replica.h"
 #include "objective/label_matrix.h"
 #include "objective/updater.h"
+#include "options/config.h"
 
 namespace w2v {
 
@@ -23,9 +24,6 @@ namespace w2v {
 // start and with weight n, which leaves the expected gradient exact.
 class MultiLabel {
  public:
-  // Of the words' rate. A label moves once in each batch, and a word only once in an epoch.
-  static constexpr float kLabelRateShare = 0.1F;
-
   // The words and labels that the text lacks. It says nothing of them, so they are not trained. An
   // empty list means none.
   struct Absent {
@@ -33,11 +31,11 @@ class MultiLabel {
     std::vector<bool> labels;
   };
 
-  // `zeros_per_one` sets n; 0 visits every word. An epoch's loss gains half the squares of all
-  // vectors, times `l2`, times the root of a word's mean number of ones: the scale of chance
-  // patterns. The words marked in `frozen`, unless it is null, keep their vectors.
-  MultiLabel(const LabelMatrix& labels, Model& model, int64_t zeros_per_one, double l2,
-             const std::vector<bool>* frozen = nullptr, Absent absent = {});
+  // The recipe's `negative` is the zeros to visit for each one, which sets n; 0 visits every word.
+  // An epoch's loss gains half the squares of all vectors, times `l2`, times the root of a word's
+  // mean number of ones: that is the scale of chance patterns.
+  MultiLabel(const LabelMatrix& labels, const ModelView& model, const Config& config,
+             Absent absent = {});
 
   // Starts biases where they give each cell the chance that its word's and label's totals suggest.
   static void StartBiases(const LabelMatrix& labels, Model& model);
@@ -56,11 +54,13 @@ class MultiLabel {
   void Move(Side side, float* row, float* step, float penalty, float rate);
 
   const LabelMatrix& labels_;
-  Model& model_;
-  const std::vector<bool>* frozen_;
+  const Replica& word_rows_;
+  const Replica& label_rows_;
+  RowLayout layout_;
   Absent absent_;
   float zeros_per_one_;
   float penalty_;
+  float label_rate_share_;
   Kernels kernels_ = BestKernels();
 
   size_t batch_ = 0;

@@ -3,6 +3,8 @@
 #include <cmath>
 #include <utility>
 
+#include "base/status.h"
+
 namespace w2v {
 
 float LogChanceInDraws(float log_chance, float draws, float log_draws) {
@@ -77,6 +79,19 @@ void Nce::Train(Tile& tile, const Targets& targets) {
     tile.offsets[j].fill(offset);
   }
   updater_.Train(tile, target_count);
+}
+
+template <>
+absl::StatusOr<std::unique_ptr<PredictionLoss>> MakeLoss<Loss::kNce>(const LossParts& parts) {
+  const auto wanted = static_cast<size_t>(parts.config.recipe.negative);
+  const size_t possible = parts.noise->MostDistinct(wanted);
+  if (possible < wanted && parts.config.given.negative) {
+    return Invalid(
+        "-loss nce draws different noise words, and this vocabulary yields only {}; lower "
+        "-negative",
+        possible);
+  }
+  return std::make_unique<Nce>(parts.model[kOutputs], *parts.noise, possible, parts.updater);
 }
 
 }  // namespace w2v

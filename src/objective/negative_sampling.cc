@@ -7,15 +7,6 @@
 namespace w2v {
 namespace {
 
-// A row takes a tile's whole step at once, so this bounds the weight that one step can carry.
-constexpr size_t kMaxColumns = 24;
-static_assert(kMaxColumns <= Tile::kMaxOutputs);
-
-// Light inputs still need this many noise words, since four share them.
-constexpr float kMinNoisePerNegative = 2;
-constexpr int kMinNoise = 8;
-// A tile with few targets, as CBOW's is, has time for more.
-constexpr size_t kMinColumns = 16;
 // The kernel takes rows in pairs, so an odd one costs as much as two.
 constexpr size_t kBlockRows = 2;
 // A noise row is fetched this many groups before its first.
@@ -23,11 +14,25 @@ constexpr size_t kNoiseLookAhead = 2;
 
 }  // namespace
 
-NegativeSampling::Sharing NegativeSampling::Sharing::AtRate(double rate) const {
-  // Past this product of weight and rate, analogies suffer. A weight of 1 is word2vec.c's.
-  constexpr double kMostStep = 0.075;
-  return {static_cast<float>(std::clamp<double>(kMostStep / rate, 1, most_weight)), life, apart};
+// Tuning gives the reasons for these limits.
+NegativeSampling::Sharing::Sharing(const Config& config) {
+  const Tuning& tuning = config.tuning;
+  const Recipe& recipe = config.recipe;
+  apart = config.options.cbow && recipe.epochs > tuning.most_cbow_epochs_with_shared_noise;
+  if (apart) return;
+  life = static_cast<uint32_t>(recipe.ngrams ? tuning.noise_life_with_subwords : tuning.noise_life);
+  double weight = recipe.ngrams ? tuning.most_noise_weight_with_subwords : tuning.most_noise_weight;
+  if (!recipe.batched) weight = std::clamp(tuning.most_noise_step / recipe.first_rate, 1.0, weight);
+  most_weight = static_cast<float>(weight);
 }
+
+NegativeSampling::NegativeSampling(const LossParts& parts)
+    : outputs_(parts.model[kOutputs]),
+      noise_(*parts.noise),
+      negative_(static_cast<float>(parts.config.recipe.negative)),
+      sharing_(parts.config),
+      tuning_(parts.config.tuning),
+      updater_(parts.updater) {}
 
 void NegativeSampling::StartChunk(const Random& random) {
   random_ = random;
@@ -84,13 +89,17 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
 
 inline NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float heaviest) const {
   const float wanted =
-      negative_ * std::max(kMinNoisePerNegative,
+      negative_ * std::max(static_cast<float>(tuning_.fewest_noise_words_per_negative),
                            heaviest / sharing_.most_weight * (sharing_.apart ? kGroup : 1));
   // Not quite a ceiling, or the rounding errors in `heaviest` could add a block.
-  const size_t noise = std::max(kMinNoise, static_cast<int>(wanted + 0.9F));
-  const size_t blocks = DivideUp(std::max(kMinColumns, targets + noise), kBlockRows);
-  if (blocks * kBlockRows <= kMaxColumns) return {1, blocks * kBlockRows};
-  const size_t tiles = DivideUp(blocks, kMaxColumns / kBlockRows);
+  const size_t noise =
+      std::max<int64_t>(tuning_.fewest_noise_words, static_cast<int>(wanted + 0.9F));
+  const size_t blocks =
+      DivideUp(std::max<size_t>(tuning_.fewest_tile_rows, targets + noise), kBlockRows);
+  const size_t most_blocks =
+      std::min<size_t>(tuning_.most_tile_rows, Tile::kMaxOutputs) / kBlockRows;
+  if (blocks <= most_blocks) return {1, blocks * kBlockRows};
+  const size_t tiles = DivideUp(blocks, most_blocks);
   return {tiles, DivideUp(blocks, tiles) * kBlockRows};
 }
 
@@ -111,12 +120,12 @@ inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const 
     }
   }
   // A word that holds much of the noise, as padding does, fills many columns and would overshoot.
-  constexpr float kMostWeightOnOneRow = 20;
+  const auto most = static_cast<float>(tuning_.most_weight_on_noise_row);
   const float total =
       -std::reduce(weights.begin(), weights.end()) * static_cast<float>(noise.end - noise.begin);
-  if (total * noise_.highest_chance() > kMostWeightOnOneRow) [[unlikely]] {
+  if (total * noise_.highest_chance() > most) [[unlikely]] {
     for (size_t k = noise.begin, j = tile.output_count; k < noise.end; ++k, ++j) {
-      const float scale = kMostWeightOnOneRow / (total * std::exp(noise_.LogChance(drawn_[k])));
+      const float scale = most / (total * std::exp(noise_.LogChance(drawn_[k])));
       for (float& weight : tile.weights[j]) weight *= std::min(1.0F, scale);
     }
   }
@@ -139,6 +148,12 @@ inline void NegativeSampling::DrawAhead(size_t needed) {
     drawn_rows_.resize(drawn_.size());
   }
   while (end_ < next_ + needed) drawn_[end_++] = noise_.Draw(random_);
+}
+
+template <>
+absl::StatusOr<std::unique_ptr<PredictionLoss>> MakeLoss<Loss::kNegativeSampling>(
+    const LossParts& parts) {
+  return std::make_unique<NegativeSampling>(parts);
 }
 
 }  // namespace w2v

@@ -17,34 +17,21 @@ namespace w2v {
 // word serves a few tiles in a row.
 class NegativeSampling : public PredictionLoss {
  public:
-  // Fewer, heavier and longer-lived noise words are faster, but past a point the vectors get worse.
-  struct Sharing {
-    float most_weight;  // Of one noise word, for one input.
-    uint32_t life;      // The groups that a noise word serves.
-    bool apart;         // Each noise word serves only one of the inputs.
-
-    // For a run of plain gradient descent that starts at this rate.
-    Sharing AtRate(double rate) const;
-  };
-  static constexpr Sharing kForWords = {3, 10, false};
-  // Neighbouring words share n-grams, whose rows would get the same errors many times over.
-  static constexpr Sharing kForSubwords = {1.4F, 1, false};
-
-  // As in word2vec.c. Over many epochs, CBOW overfits more with shared noise words.
-  static constexpr Sharing kUnshared = {1, 1, true};
-
-  NegativeSampling(const Replica& outputs, const NoiseDistribution& noise, size_t negative,
-                   Updater& updater, Sharing sharing = kForWords)
-      : outputs_(outputs),
-        noise_(noise),
-        negative_(static_cast<float>(negative)),
-        sharing_(sharing),
-        updater_(updater) {}
+  explicit NegativeSampling(const LossParts& parts);
 
   void StartChunk(const Random& random) override;
   void Train(Tile& tile, const Targets& targets) override;
 
  private:
+  // How far noise words are shared. As it starts, they are not, as in word2vec.c.
+  struct Sharing {
+    explicit Sharing(const Config& config);
+
+    float most_weight = 1;  // Of one noise word, for one input.
+    uint32_t life = 1;      // The groups that a noise word serves.
+    bool apart = true;      // Whether each noise word serves only one of the inputs.
+  };
+
   struct Shape {
     size_t tiles;
     size_t columns;  // Of each. Noise words fill those that the targets leave.
@@ -61,6 +48,7 @@ class NegativeSampling : public PredictionLoss {
   const NoiseDistribution& noise_;
   float negative_;
   Sharing sharing_;
+  Tuning tuning_;
   Updater& updater_;
 
   Random random_{0};

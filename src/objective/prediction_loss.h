@@ -6,9 +6,15 @@
 #include <span>
 #include <vector>
 
+#include <absl/status/statusor.h>
+
 #include "base/random.h"
 #include "kernel/kernels.h"
 #include "model/replica.h"
+#include "objective/updater.h"
+#include "options/config.h"
+#include "sampling/huffman.h"
+#include "sampling/noise.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
@@ -38,6 +44,22 @@ class PredictionLoss {
 };
 
 using Losses = std::vector<std::unique_ptr<PredictionLoss>>;
+
+// What one worker makes its losses from.
+struct LossParts {
+  const Config& config;
+  const ModelView& model;
+  Updater& updater;
+  const NoiseDistribution* noise;  // Null if the run draws no noise words.
+  const HuffmanTree* tree;         // Null if it has no tree.
+};
+
+// Each loss that learns from windows defines this for itself, in its own file.
+template <Loss kLoss>
+absl::StatusOr<std::unique_ptr<PredictionLoss>> MakeLoss(const LossParts& parts);
+
+// The run's loss, after Huffman softmax if that is added to it.
+absl::StatusOr<Losses> MakeLosses(const LossParts& parts);
 
 // Makes the targets' rows the tile's first outputs, with label 1. Returns each input's total
 // weight.

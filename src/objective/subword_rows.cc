@@ -5,8 +5,11 @@
 
 namespace w2v {
 
-SubwordRows::SubwordRows(const Source& source, size_t span, Updater& updater)
-    : source_(source),
+SubwordRows::SubwordRows(const Replica& words, const Replica& ngrams, const NgramLists& lists,
+                         size_t span, Updater& updater)
+    : own_rows_(words),
+      ngrams_(ngrams),
+      lists_(lists),
       updater_(updater),
       mask_(std::bit_ceil(span) - 1),
       slots_(Matrix::Zeros(2 * (mask_ + 1), updater.width()).value()),
@@ -19,11 +22,10 @@ void SubwordRows::Open(const Passage& passage, size_t begin, size_t end) {
     return passage.words[std::min(place, passage.words.size() - 1)];
   };
   for (; end_ < end; ++end_) {
-    __builtin_prefetch(source_.lists[word_at(end_ + 2 * kGroup)].data());
+    __builtin_prefetch(lists_[word_at(end_ + 2 * kGroup)].data());
     const WordId upcoming = word_at(end_ + kGroup);
-    PrefetchRow(source_.words.Peek(upcoming), updater_.width());
-    for (const uint32_t row : source_.lists[upcoming])
-      PrefetchRow(source_.ngrams.Peek(row), updater_.width());
+    PrefetchRow(own_rows_.Peek(upcoming), updater_.width());
+    for (const uint32_t row : lists_[upcoming]) PrefetchRow(ngrams_.Peek(row), updater_.width());
     Compose(word_at(end_), end_);
   }
 }
@@ -34,8 +36,8 @@ void SubwordRows::CloseAll() {
 
 void SubwordRows::Compose(WordId word, size_t place) {
   words_[place & mask_] = word;
-  rows_.assign(1, source_.words.Row(word));
-  for (const uint32_t row : source_.lists[word]) rows_.push_back(source_.ngrams.Row(row));
+  rows_.assign(1, own_rows_.Row(word));
+  for (const uint32_t row : lists_[word]) rows_.push_back(ngrams_.Row(row));
   updater_.kernels().mean(rows_, updater_.width(), Mean(place));
   std::fill_n(Steps(place), slots_.stride(), 0.0F);
 }
@@ -43,13 +45,12 @@ void SubwordRows::Compose(WordId word, size_t place) {
 void SubwordRows::Close(size_t place) {
   if (!updater_.learning()) return;
   rows_.clear();
-  const auto add = [&](const Replica& matrix, const std::vector<bool>* frozen, size_t row) {
-    if (frozen == nullptr || !(*frozen)[row])
-      rows_.push_back(updater_.StepsOf(matrix.Row(row), Side::kInput));
+  const auto add = [&](const Replica& table, size_t row) {
+    if (!table.frozen(row)) rows_.push_back(updater_.StepsOf(table.Row(row), Side::kInput));
   };
   const WordId word = words_[place & mask_];
-  add(source_.words, source_.frozen_words, word);
-  for (const uint32_t row : source_.lists[word]) add(source_.ngrams, source_.frozen_ngrams, row);
+  add(own_rows_, word);
+  for (const uint32_t row : lists_[word]) add(ngrams_, row);
   updater_.kernels().add_to_each(Steps(place), rows_, updater_.width());
 }
 

@@ -7,7 +7,7 @@
 #include "model/replica.h"
 #include "objective/updater.h"
 #include "sampling/ngrams.h"
-#include "sampling/subsampler.h"
+#include "sampling/source.h"
 
 namespace w2v {
 
@@ -15,17 +15,9 @@ namespace w2v {
 // those gets the whole of its step. Both are done once for each place in the text, not each pair.
 class SubwordRows {
  public:
-  struct Source {
-    const Replica& words;
-    const Replica& ngrams;
-    const NgramLists& lists;
-    // Rows that stay as they are. Either may be null.
-    const std::vector<bool>* frozen_words;
-    const std::vector<bool>* frozen_ngrams;
-  };
-
   // At most `span` places are open at once.
-  SubwordRows(const Source& source, size_t span, Updater& updater);
+  SubwordRows(const Replica& words, const Replica& ngrams, const NgramLists& lists, size_t span,
+              Updater& updater);
 
   // Makes the means of places [begin, end) ready, and closes those before. Neither may fall.
   void Open(const Passage& passage, size_t begin, size_t end);
@@ -35,13 +27,15 @@ class SubwordRows {
   float* Mean(size_t place) { return slots_[2 * (place & mask_)].data(); }
   float* Steps(size_t place) { return slots_[2 * (place & mask_) + 1].data(); }
   // How many rows a word's mean is of.
-  float Parts(WordId word) const { return static_cast<float>(source_.lists[word].size() + 1); }
+  float Parts(WordId word) const { return static_cast<float>(lists_[word].size() + 1); }
 
  private:
   void Compose(WordId word, size_t place);
   void Close(size_t place);
 
-  Source source_;
+  const Replica& own_rows_;
+  const Replica& ngrams_;
+  const NgramLists& lists_;
   Updater& updater_;
   size_t mask_;
   Matrix slots_;

@@ -39,11 +39,10 @@ void Updater::Accumulate(Tile& tile, size_t unknown) {
 }
 
 void Updater::EndBatch(float scale) {
-  constexpr float kMostStep = 2;  // Of a row's load times the rate.
   for (const auto [slot, side] : entries_) {
     const float step = layout_.optimizer == Optimizer::kSgd ? slot->load * scale * rate_ : 0;
     layout_.Apply(kernels_, side, slot->row, slot->sum,
-                  step > kMostStep ? scale * kMostStep / step : scale, rate_);
+                  step > most_step_ ? scale * most_step_ / step : scale, rate_);
     *slot = {};
   }
   entries_.clear();

@@ -8,6 +8,7 @@
 #include "base/row_pool.h"
 #include "kernel/kernels.h"
 #include "model/row_layout.h"
+#include "options/tuning.h"
 #include "w2v/matrix.h"
 
 namespace w2v {
@@ -30,7 +31,10 @@ struct LossTotal {
 // stay as they are while each one's steps are summed, and the optimizer moves them at the end.
 class Updater {
  public:
-  Updater(const RowLayout& layout, bool batched) : layout_(layout), batched_(batched) {}
+  Updater(const RowLayout& layout, bool batched, const Tuning& tuning = {})
+      : layout_(layout),
+        batched_(batched),
+        most_step_(static_cast<float>(tuning.most_batch_step)) {}
 
   const Kernels& kernels() const { return kernels_; }
   size_t width() const { return layout_.width(); }
@@ -99,6 +103,7 @@ class Updater {
 
   RowLayout layout_;
   bool batched_;
+  float most_step_;
   bool learning_ = true;
   Kernels kernels_ = BestKernels();
   float rate_ = 0;

@@ -9,7 +9,8 @@
 
 namespace w2v {
 
-// The trim is as deep as leaves a pair at every distance, and no weight over 1.
+// Trimming drops as many outer words as it can, while it keeps at least one pair at every distance
+// and no weight rises above 1.
 Window::Window(size_t radius, size_t skips, Edges edges, float most_pair_weight)
     : radius_(radius),
       skips_(skips),

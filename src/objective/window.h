@@ -8,7 +8,7 @@
 
 #include "base/random.h"
 #include "kernel/kernels.h"
-#include "sampling/subsampler.h"
+#include "sampling/source.h"
 
 namespace w2v {
 

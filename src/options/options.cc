@@ -3,9 +3,11 @@
 #include <array>
 #include <utility>
 
+#include <algorithm>
 #include "base/status.h"
+#include "options/conflicts.h"
+#include "options/losses.h"
 #include "options/table.h"
-#include "w2v/phrases.h"
 
 namespace w2v {
 namespace {
@@ -13,71 +15,16 @@ namespace {
 // In the order of the enumerations.
 constexpr std::array kTokenizers = {"spaces", "words"};
 constexpr std::array kPhraseScores = {"word2phrase", "npmi"};
-constexpr std::array kLosses = {"ns", "nce", "hs", "multilabel"};
+constexpr auto kLossNames = [] {
+  std::array<const char*, kLosses.size()> names{};
+  std::ranges::transform(kLosses, names.begin(), &LossTraits::name);
+  return names;
+}();
 constexpr std::array kOptimizers = {"sgd", "adagrad", "adam"};
 constexpr std::array kNoises = {"unigram", "log-uniform"};
 constexpr std::array kBatchLosses = {"sum", "mean"};
 constexpr std::array kInitialValues = {"small", "tutorial"};
 constexpr std::array kPrunes = {"none", "count", "pmi", "tfidf"};
-
-struct Conflict {
-  bool present;
-  const char* reason;
-};
-
-absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
-  const bool multilabel = recipe.loss == Loss::kMultiLabel;
-  const bool tree_alone = recipe.loss == Loss::kHierarchicalSoftmax;
-  const bool has_cut = options.prune_threshold || options.prune_top > 0;
-  for (const auto& [present, reason] : std::initializer_list<Conflict>{
-           {recipe.loss == Loss::kNegativeSampling && recipe.negative == 0,
-            "-negative 0 leaves nothing to train; raise it, or add -hs 1"},
-           {recipe.loss == Loss::kNce && recipe.negative == 0,
-            "-loss nce tells words from noise, so -negative must be at least 1"},
-           {tree_alone && recipe.negative > 0,
-            "-loss hs draws no noise; for both losses at once, use -hs 1 with -negative"},
-           {options.hs && (multilabel || recipe.loss == Loss::kNce),
-            "-hs 1 adds to negative sampling only; drop it or -loss"},
-           {(tree_alone || multilabel) && options.noise != Noise::kUnigram,
-            "-noise is for -loss ns and nce; this loss draws no noise words"},
-           {options.num_skips > 2 * options.window,
-            "-num-skips cannot be above twice -window: the window holds no more words"},
-           {multilabel && options.cbow,
-            "-loss multilabel has one example for each word, so there is no window for -cbow 1 to "
-            "average"},
-           {multilabel && recipe.sample > 0,
-            "-loss multilabel counts a neighbour once however often it occurs; use -prune, not "
-            "-sample"},
-           {multilabel && recipe.optimizer == Optimizer::kSgd,
-            "-loss multilabel needs adam or adagrad: words' gradients differ too much in size for "
-            "one rate"},
-           {!multilabel && (!options.labels.empty() || !options.bias || options.l2 ||
-                            options.prune || has_cut),
-            "-labels, -bias, -l2 and the -prune flags are for -loss multilabel"},
-           {options.prune == Prune::kNone && has_cut,
-            "-prune-threshold and -prune-top need a -prune score: count, pmi or tfidf"},
-           {(options.prune == Prune::kCount || options.prune == Prune::kTfIdf) && !has_cut,
-            "-prune count and -prune tfidf need -prune-threshold or -prune-top"},
-           {multilabel && !options.validate.empty(),
-            "-loss multilabel takes its labels from the whole corpus, so no other text can "
-            "-validate it"},
-           {multilabel && recipe.ngrams,
-            "-loss multilabel has no subwords; drop -minn, -maxn and -bucket"},
-           {recipe.ngrams && recipe.ngrams->shortest > recipe.ngrams->longest,
-            "-minn cannot be above -maxn"},
-           {options.phrase_score == PhraseScore::kNpmi && recipe.phrase_threshold >= 1,
-            "NPMI is at most 1, so its threshold must be under that"},
-           {!options.labels.empty() && (options.phrases > 0 || !options.read_phrases.empty()),
-            "-labels has a tag for each word, so it cannot go with phrases"},
-           {recipe.first_rate == 0, "-alpha 0 would train nothing; raise it"}}) {
-    if (present) return absl::InvalidArgumentError(reason);
-  }
-  if (recipe.last_rate > recipe.first_rate) {
-    return Invalid("-min-alpha {} is above -alpha {}; the rate can only fall",
-                   Shortest(recipe.last_rate), Shortest(recipe.first_rate));
-  }
-  return absl::OkStatus();
-}
 
 }  // namespace
 
@@ -125,7 +72,7 @@ OptionTable TrainingOptions(Options& options) {
        100},
       {"bucket", &options.bucket, "subwords: rows that the n-grams share; by default 2000000", 0,
        1e9},
-      {"loss", Choose(options.loss, kLosses),
+      {"loss", Choose(options.loss, kLossNames),
        "negative sampling, NCE, Huffman softmax, or classification"},
       {"hs", &options.hs, "1 adds Huffman softmax to negative sampling"},
       {"negative", &options.negative, "noise words for each predicted word; by default 5 *", 0,
@@ -168,7 +115,7 @@ OptionTable TrainingOptions(Options& options) {
       Option{"read-vocab", &options.read_vocab, "take the words and their counts from this file"}
           .In(Scope::kProcess),
       {"phrases", &options.phrases, "passes that join words into phrases first", 0,
-       Phrases::kMaxPasses},
+       kMaxPhrasePasses},
       {"phrase-score", Choose(options.phrase_score, kPhraseScores),
        "how pairs of words are scored"},
       {"phrase-threshold", &options.phrase_threshold,
@@ -187,7 +134,7 @@ OptionTable PhraseOptions(Options& options) {
   const OptionTable training = TrainingOptions(options);
   OptionTable table = {
       *FindOption("input", training),
-      {"passes", &options.phrases, "each can join what earlier ones made", 1, Phrases::kMaxPasses}};
+      {"passes", &options.phrases, "each can join what earlier ones made", 1, kMaxPhrasePasses}};
   for (const std::string_view name :
        {"phrase-score", "phrase-threshold", "min-count", "read-phrases", "encoding", "tokenize",
         "threads", "temp-dir"}) {
@@ -203,7 +150,7 @@ absl::Status Validate(const Options& options) {
   return CheckConflicts(options, Recipe(options));
 }
 
-const char* Name(Loss loss) { return kLosses[std::to_underlying(loss)]; }
+const char* Name(Loss loss) { return TraitsOf(loss).name; }
 
 const char* Name(Optimizer optimizer) { return kOptimizers[std::to_underlying(optimizer)]; }
 

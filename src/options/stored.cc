@@ -17,64 +17,54 @@ bool Lasts(const std::string& path) {
          !path.starts_with("/proc/") && !fs::is_other(path, error);
 }
 
-Options Pinned(Options options) {
-  const Recipe recipe(options);
-  options.negative = recipe.negative;
-  options.optimizer = recipe.optimizer;
-  options.iter = recipe.epochs;
-  options.alpha = recipe.first_rate;
-  options.min_alpha = recipe.last_rate;
-  if (recipe.batched && recipe.batch_size > 0) options.batch_size = recipe.batch_size;
-  if (options.phrases > 0) options.phrase_threshold = recipe.phrase_threshold;
-  if (recipe.ngrams) {
-    options.minn = recipe.ngrams->shortest;
-    options.maxn = recipe.ngrams->longest;
-    options.bucket = recipe.ngrams->buckets;
-  }
-  if (recipe.loss == Loss::kMultiLabel) {
-    options.l2 = recipe.l2;
-    options.prune = recipe.prune;
-  }
-  return options;
+// An option's values, as another process could use them.
+std::vector<std::string> LastingTexts(const Option& option) {
+  std::vector<std::string> texts = option.Texts();
+  if (!option.is_path()) return texts;
+  if (!std::ranges::all_of(texts, Lasts)) return {};
+  for (std::string& path : texts) path = fs::absolute(path);
+  return texts;
 }
 
 }  // namespace
 
+Options WithLastingPaths(Options options) {
+  for (const Option& option : TrainingOptions(options)) {
+    if (option.is_list()) {
+      *std::get<std::vector<std::string>*>(option.value) = LastingTexts(option);
+    } else if (option.is_path()) {
+      *std::get<std::string*>(option.value) = Join(LastingTexts(option), "");
+    }
+  }
+  return options;
+}
+
 Settings StoredSettings(const OptionTable& table) {
   Settings settings;
   for (const Option& option : table) {
-    const std::vector<std::string> texts = option.Texts();
-    if (option.is_path() && !std::ranges::all_of(texts, Lasts)) continue;
-    for (const std::string& text : texts) {
-      settings.emplace_back(option.name, option.is_path() ? fs::absolute(text).string() : text);
-    }
+    for (const std::string& text : LastingTexts(option)) settings.emplace_back(option.name, text);
   }
   return settings;
 }
 
-Settings StoredOptions(Options options) { return StoredSettings(TrainingOptions(options)); }
-
-Settings DefaultsUsed(Options options, double sample) {
-  Options pinned = Pinned(options);
-  pinned.sample = sample;
-  OptionTable table = TrainingOptions(pinned);
-  const OptionTable given = TrainingOptions(options);
-  std::erase_if(table, [&](const Option& option) {
-    return !FindOption(option.name, given)->Texts().empty();
+StoredConfig Store(const Config& config) {
+  Options given = config.given;
+  Options all = config.OptionsToResume();
+  const OptionTable given_table = TrainingOptions(given);
+  OptionTable defaults = TrainingOptions(all);
+  std::erase_if(defaults, [&](const Option& option) {
+    return !FindOption(option.name, given_table)->Texts().empty();
   });
-  return StoredSettings(table);
+  return {StoredSettings(given_table), StoredSettings(defaults)};
 }
 
-absl::Status CheckSameRun(Options stored, Options wanted) {
-  const OptionTable before = TrainingOptions(stored);
-  for (const Option& option : TrainingOptions(wanted)) {
-    const std::vector<std::string> old = FindOption(option.name, before)->Texts();
-    if (option.scope == Scope::kProcess || option.Texts() == old) continue;
-    return Invalid(
-        "-resume cannot change -{} from {} to {}; -init starts a new run from a checkpoint",
-        option.name, old.empty() ? "its default" : old.front(), Join(option.Texts(), ""));
-  }
-  return absl::OkStatus();
+absl::StatusOr<Config> Restore(const StoredConfig& stored) {
+  Options given;
+  W2V_RETURN_IF_ERROR(Apply(stored.given, TrainingOptions(given)));
+  Options all = given;
+  W2V_RETURN_IF_ERROR(Apply(stored.defaults, TrainingOptions(all)));
+  W2V_RETURN_IF_ERROR(Validate(all));
+  return Config{given, all};
 }
 
 }  // namespace w2v

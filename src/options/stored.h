@@ -1,23 +1,27 @@
 #pragma once
 
-#include <absl/status/status.h>
+#include <absl/status/statusor.h>
 
+#include "options/config.h"
 #include "options/table.h"
 #include "w2v/options.h"
 
-// Options as a checkpoint keeps them.
+// Options as a checkpoint keeps them: as the flags' names and values.
 
 namespace w2v {
 
-// All that have values, with paths made absolute. An option that names a pipe is left out.
+// Makes the paths absolute, and empties each option that names a pipe.
+Options WithLastingPaths(Options options);
+
+// All the options that have values, with their paths changed in the same way.
 Settings StoredSettings(const OptionTable& table);
-Settings StoredOptions(Options options);
 
-// The values that the Recipe gives to empty options. Storing them keeps a resumed run the same in a
-// release with other defaults. `sample` is the one that the run uses.
-Settings DefaultsUsed(Options options, double sample);
+struct StoredConfig {
+  Settings given;
+  Settings defaults;  // For the options that were left empty.
+};
 
-// Names the first option that a resumed run cannot change.
-absl::Status CheckSameRun(Options stored, Options wanted);
+StoredConfig Store(const Config& config);
+absl::StatusOr<Config> Restore(const StoredConfig& stored);
 
 }  // namespace w2v

@@ -91,6 +91,14 @@ Texts Spell(const std::optional<Value>& value) {
   return value ? Spell(*value) : Texts();
 }
 
+void Assign(const Choice& to, const Choice& from) { to.set(from.get()); }
+
+template <class Value>
+  requires(!std::same_as<Value, Choice>)
+void Assign(Value& to, const Value& from) {
+  to = from;
+}
+
 template <class... Values>
 bool HoldsOneOf(const Option& option) {
   return (std::holds_alternative<Values*>(option.value) || ...);
@@ -102,6 +110,12 @@ absl::Status Option::Set(std::string_view text) const {
   if (std::visit([&](const auto& target) { return Parse(text, *target); }, value))
     return CheckRange();
   return Invalid("-{} takes {}, not '{}'", name, Expectation(), text);
+}
+
+void Option::CopyFrom(const Option& other) const {
+  std::visit(
+      [&]<class Pointer>(const Pointer& to) { Assign(*to, *std::get<Pointer>(other.value)); },
+      value);
 }
 
 absl::Status Option::CheckRange() const {

@@ -21,14 +21,14 @@ namespace w2v {
 struct Choice {
   std::span<const char* const> names;
   std::function<std::optional<size_t>()> get;
-  std::function<void(size_t)> set;
+  std::function<void(std::optional<size_t>)> set;
 };
 
 template <class Enum>
 std::shared_ptr<Choice> Choose(Enum& value, std::span<const char* const> names) {
-  return std::make_shared<Choice>(
-      Choice{names, [&value] { return static_cast<size_t>(value); },
-             [&value](size_t index) { value = static_cast<Enum>(index); }});
+  return std::make_shared<Choice>(Choice{
+      names, [&value] { return static_cast<size_t>(value); },
+      [&value](std::optional<size_t> index) { value = static_cast<Enum>(index.value_or(0)); }});
 }
 
 template <class Enum>
@@ -36,8 +36,10 @@ std::shared_ptr<Choice> Choose(std::optional<Enum>& value, std::span<const char*
   const auto get = [&value] {
     return value.transform([](Enum held) { return static_cast<size_t>(held); });
   };
-  return std::make_shared<Choice>(
-      Choice{names, get, [&value](size_t index) { value = static_cast<Enum>(index); }});
+  const auto set = [&value](std::optional<size_t> index) {
+    value = index.transform([](size_t held) { return static_cast<Enum>(held); });
+  };
+  return std::make_shared<Choice>(Choice{names, get, set});
 }
 
 // What becomes of a setting when a run goes on from a checkpoint.
@@ -74,6 +76,8 @@ struct Option {
 
   // Parses and range-checks `text`. A list gets one more item.
   absl::Status Set(std::string_view text) const;
+  // Takes the value of the same option in another table.
+  void CopyFrom(const Option& other) const;
   absl::Status CheckRange() const;
   // What Set would take to give the present value. Empty if there is none.
   std::vector<std::string> Texts() const;

@@ -47,14 +47,16 @@ NoiseDistribution::NoiseDistribution(std::span<const WordCount> words, Noise kin
   }
 }
 
-size_t NoiseDistribution::MostDistinct() const {
+size_t NoiseDistribution::MostDistinct(size_t wanted) const {
   // The rarest words that together hold less than this would take too many draws to meet.
   constexpr double kOutOfReach = 1e-3;
+  // No word can hold more than the highest chance, so a large vocabulary needs no sorting.
+  if (static_cast<double>(wanted) * highest_chance_ < 1 - kOutOfReach) return wanted;
   std::vector<float> rising = log_chances_;
   std::ranges::sort(rising);
   size_t rarest = 0;
   for (double chance = 0; (chance += std::exp(rising[rarest])) < kOutOfReach;) ++rarest;
-  return rising.size() - rarest;
+  return std::min(wanted, rising.size() - rarest);
 }
 
 }  // namespace w2v

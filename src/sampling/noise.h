@@ -21,8 +21,8 @@ class NoiseDistribution {
   // A word that is never drawn counts as the last that is, so that its loss can be measured.
   float LogChance(WordId word) const { return log_chances_[std::min<size_t>(word, words() - 1)]; }
   float highest_chance() const { return highest_chance_; }
-  // How many different words can be drawn in a reasonable time.
-  size_t MostDistinct() const;
+  // How many different words can be drawn in a reasonable time, if that is under `wanted`.
+  size_t MostDistinct(size_t wanted) const;
 
   // Also fetches the slot of a later draw: training pushes the table out of the cache.
   WordId Draw(Random& random) const {

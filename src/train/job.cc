@@ -1,47 +1,49 @@
 #include "train/job.h"
 
-#include <algorithm>
-
-#include "base/parallel.h"
-#include "base/status.h"
-#include "base/team.h"
-#include "corpus/contents.h"
+#include <numeric>
+#include <ranges>
 
 namespace w2v {
+namespace {
 
-absl::StatusOr<std::unique_ptr<Job>> Job::Create(const Setup& setup) {
-  const Corpus::Contents& corpus = setup.corpus.contents();
-  if (std::ranges::all_of(corpus.text.tokens(), &Token::starts_line)) {
-    return Invalid(
-        "no line of the corpus has two words of the vocabulary, so there is nothing to learn; "
-        "put a sentence on each line, or lower -min-count");
-  }
-  if (corpus.labels.has_value() == setup.options.labels.empty()) {
-    return Invalid("-labels must be given both when the corpus is read and when it is trained");
-  }
-  return WithThreads(setup.options.threads, [&] {
-    return setup.options.loss == Loss::kMultiLabel ? MakeLabelJob(setup) : MakeTextJob(setup);
-  });
+double LoadPerUse(const Recipe& recipe) { return recipe.first_rate / recipe.usual_rate; }
+
+}  // namespace
+
+Job::Job(const Task& task, Model& model, const Config& config, const Division& division)
+    : model(model),
+      config(config),
+      division(division),
+      coordinator(division.work, division.lanes, config, division.start),
+      task_(task) {
+  if (division.workers == 1 || !division.copies_hot_rows) return;
+  const RowNumbers uses = UsesTimes(static_cast<double>(config.recipe.epochs));
+  const std::vector<double>& inputs = uses[model.IndexOf(kInputs.name)];
+  const MergePlan::Run run{
+      .tokens = std::reduce(inputs.begin(), inputs.end()),
+      .workers = division.workers,
+      .bytes_per_index = model.tables.size() * model.layout.floats() * sizeof(float),
+      .batched = config.recipe.batched,
+      .epochs = config.recipe.epochs,
+      .load_per_use = LoadPerUse(config.recipe),
+      .tuning = config.tuning};
+  for (const auto& [table, of_table] : std::views::zip(model.tables, uses))
+    plans_.emplace_back(of_table, table.side, run);
 }
 
-Job::Job(const Setup& setup, const Chunking& work)
-    : corpus(setup.corpus),
-      options(setup.options),
-      recipe(options),
-      workers(setup.workers),
-      in_lockstep(setup.in_lockstep()),
-      work(work),
-      state(setup.state),
-      model(state.contents().model),
-      coordinator(work, options, state.contents().place) {
-  const Checkpoint::Contents& contents = state.contents();
-  if (contents.frozen_words > 0) frozen_.resize(contents.vocabulary.size());
-  for (size_t old = 0; old < contents.frozen_words; ++old) frozen_[contents.WordAt(old)] = true;
+std::unique_ptr<Worker> Job::MakeWorker(const Routers& routers) {
+  return task_.MakeWorker({coordinator, ModelView(model, plans_, routers),
+                           config.options.seed + (division.stream << 40)});
 }
 
-uint64_t Job::worker_seed() const {
-  const Team* const team = corpus.contents().team;
-  return options.seed + (team != nullptr ? uint64_t{team->rank()} << 40 : 0);
+RowNumbers Job::Loads() const {
+  return UsesTimes(static_cast<double>(config.recipe.epochs) * LoadPerUse(config.recipe));
+}
+
+RowNumbers Job::UsesTimes(double factor) const {
+  RowNumbers uses = task_.Uses(model);
+  for (double& number : std::views::join(uses)) number *= factor;
+  return uses;
 }
 
 }  // namespace w2v

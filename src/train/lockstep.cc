@@ -9,7 +9,7 @@
 #include <oneapi/tbb/partitioner.h>
 
 #include "base/row_pool.h"
-#include "model/combine.h"
+#include "model/merge.h"
 
 namespace w2v {
 namespace {
@@ -20,20 +20,23 @@ struct Copy {
   float* values;
 };
 
-// Copies each row of a matrix when a worker first asks for it.
+// Copies each row of a table when a worker first asks for it.
 class RowCopies : public RowRouter {
  public:
-  RowCopies(Matrix& shared, size_t shards)
-      : shared_(shared), place_of_row_(shared.rows()), pool_(shared.stride()), by_shard_(shards) {}
+  RowCopies(Matrix& shared, size_t partitions)
+      : shared_(shared),
+        place_of_row_(shared.rows()),
+        pool_(shared.stride()),
+        by_partition_(partitions) {}
 
   float* Route(size_t row, float* shared) override {
     uint32_t& place = place_of_row_[row];
     if (place != 0) return pool_[place - 1];
     float* const values = pool_.Grow(used_);
     place = ++used_;
-    // Neighbouring rows share a shard, and so do the cache lines of Shard::last.
-    by_shard_[static_cast<uint32_t>(row) / 16 % static_cast<uint32_t>(by_shard_.size())].push_back(
-        {static_cast<uint32_t>(row), false, values});
+    // Neighbouring rows share a partition, and so do the cache lines of Partition::last.
+    by_partition_[static_cast<uint32_t>(row) / 16 % static_cast<uint32_t>(by_partition_.size())]
+        .push_back({static_cast<uint32_t>(row), false, values});
     std::copy_n(shared, shared_.stride(), values);
     return values;
   }
@@ -45,7 +48,7 @@ class RowCopies : public RowRouter {
   // Stores the copies that had no other to be merged with, which saves moving them to another
   // core, and forgets all.
   void Return() {
-    for (std::vector<Copy>& copies : by_shard_) {
+    for (std::vector<Copy>& copies : by_partition_) {
       for (const auto [row, merged, values] : copies) {
         if (!merged) std::copy_n(values, shared_.stride(), shared_[row].data());
         place_of_row_[row] = 0;
@@ -55,48 +58,48 @@ class RowCopies : public RowRouter {
     used_ = 0;
   }
 
-  std::span<Copy> in_shard(size_t shard) { return by_shard_[shard]; }
+  std::span<Copy> in_partition(size_t partition) { return by_partition_[partition]; }
 
  private:
   Matrix& shared_;
   std::vector<uint32_t> place_of_row_;  // From 1; 0 if it has no copy.
   uint32_t used_ = 0;
   RowPool pool_;
-  std::vector<std::vector<Copy>> by_shard_;
+  std::vector<std::vector<Copy>> by_partition_;
 };
 
 struct Member {
-  Member(Job& job, size_t shards) {
-    Routers routers{};
-    for (const auto [router, matrix] : std::views::zip(routers, job.model.matrices())) {
-      router = &copies.emplace_back(*matrix, shards);
-    }
+  Member(Job& job, size_t partitions) {
+    Routers routers;
+    for (Table& table : job.model.tables)
+      routers.push_back(&copies.emplace_back(table.rows, partitions));
     worker = job.MakeWorker(routers);
   }
 
-  std::deque<RowCopies> copies;  // By matrix.
+  std::deque<RowCopies> copies;  // By table.
   std::unique_ptr<Worker> worker;
   ChunkResult result;
 };
 
-// Combines the copies of one share of the rows.
-class Shard {
+// Merges the copies of one partition of the rows.
+class Partition {
  public:
-  // `last` has a zero for each row, and is shared with the other shards. The round is
+  // `last` has a zero for each row, and is shared with the other partitions. The round is
   // `share` of the run.
-  void Merge(std::span<const std::unique_ptr<Member>> members, size_t index, size_t matrix_index,
-             Model& model, std::vector<uint32_t>& last, std::span<const float> loads, float share) {
+  void MergeTable(std::span<const std::unique_ptr<Member>> members, size_t index, size_t table,
+                  Job& job, std::vector<uint32_t>& last, std::span<const double> loads,
+                  float share) {
     links_.clear();
     contested_.clear();
     for (const auto& member : members) {
-      for (Copy& copy : member->copies[matrix_index].in_shard(index)) {
+      for (Copy& copy : member->copies[table].in_partition(index)) {
         const uint32_t earlier = std::exchange(last[copy.row], links_.size() + 1);
         if (earlier != 0 && links_[earlier - 1].earlier == 0) contested_.push_back(copy.row);
         links_.push_back({&copy, earlier});
       }
     }
     constexpr size_t kLookAhead = 4;
-    Matrix& matrix = *model.matrices()[matrix_index];
+    Matrix& matrix = job.model.tables[table].rows;
     for (size_t at = 0; at < contested_.size(); ++at) {
       const uint32_t upcoming = contested_[std::min(at + kLookAhead, contested_.size() - 1)];
       PrefetchRow(matrix[upcoming].data(), matrix.stride());
@@ -108,7 +111,9 @@ class Shard {
         copies_.push_back(links_[next - 1].copy->values);
         links_[next - 1].copy->merged = true;
       }
-      Combine(kernels_, model.layout, copies_, matrix[row].data(), share * loads[row]);
+      const float load = share * static_cast<float>(loads[row]);
+      Merge(kernels_, job.model.layout, copies_, matrix[row].data(),
+            RuleFor(copies_.size(), copies_.size(), load, job.config.tuning));
       std::copy_n(copies_.front(), matrix.stride(), matrix[row].data());
     }
     for (const Link& link : links_) last[link.copy->row] = 0;
@@ -128,25 +133,36 @@ class Shard {
 
 }  // namespace
 
-void WorkInLockstep(Job& job) {
-  std::vector<Shard> shards(job.recipe.threads);
-  std::vector<std::unique_ptr<Member>> members(job.workers);
-  const RowLoads loads = job.Loads();
-  const float share =
-      static_cast<float>(job.workers) / static_cast<float>(job.recipe.epochs * job.work.chunks());
-  std::vector<std::vector<uint32_t>> last;
-  for (const Matrix* matrix : job.model.matrices()) last.emplace_back(matrix->rows());
+Division Lockstep::Divide(const Chunking& chunks, const Config& config, const Cursor& start) const {
+  const size_t items_per_round =
+      chunks.items * config.recipe.epochs / config.tuning.fewest_lockstep_rounds;
+  return {.work = Shortened(chunks, std::min<size_t>(config.tuning.most_lockstep_chunk,
+                                                     items_per_round / workers_)),
+          .workers = workers_,
+          // Workers on one article would all make the same changes, and be damped for it.
+          .lanes = workers_,
+          .copies_hot_rows = false,
+          .start = start};
+}
 
-  for (std::vector<Assignment> round;
-       !(round = job.coordinator.ClaimInEpoch(job.workers)).empty();) {
+void Lockstep::Work(Job& job) {
+  std::vector<Partition> partitions(job.config.recipe.threads);
+  std::vector<std::unique_ptr<Member>> members(workers_);
+  const RowNumbers loads = job.Loads();
+  std::vector<std::vector<uint32_t>> last;
+  for (const Table& table : job.model.tables) last.emplace_back(table.rows.rows());
+
+  for (std::vector<Assignment> round; !(round = job.coordinator.ClaimInEpoch(workers_)).empty();) {
+    const float share = static_cast<float>(workers_) /
+                        static_cast<float>(job.config.recipe.epochs * round.front().work.chunks());
     const auto train = [&](size_t index) {
-      if (!members[index]) members[index] = std::make_unique<Member>(job, shards.size());
+      if (!members[index]) members[index] = std::make_unique<Member>(job, partitions.size());
       members[index]->result = members[index]->worker->Train(round[index]);
     };
-    const auto merge = [&](size_t shard) {
-      for (size_t matrix = 0; matrix < last.size(); ++matrix) {
-        shards[shard].Merge(std::span(members).first(round.size()), shard, matrix, job.model,
-                            last[matrix], loads[matrix], share);
+    const auto merge = [&](size_t partition) {
+      for (size_t table = 0; table < last.size(); ++table) {
+        partitions[partition].MergeTable(std::span(members).first(round.size()), partition, table,
+                                         job, last[table], loads[table], share);
       }
     };
     const auto put_back = [&](size_t index) {
@@ -154,7 +170,7 @@ void WorkInLockstep(Job& job) {
     };
     // Static, so that a worker stays with the core that has its copies.
     tbb::parallel_for(size_t{0}, round.size(), train, tbb::static_partitioner());
-    tbb::parallel_for(size_t{0}, shards.size(), merge, tbb::static_partitioner());
+    tbb::parallel_for(size_t{0}, partitions.size(), merge, tbb::static_partitioner());
     tbb::parallel_for(size_t{0}, round.size(), put_back, tbb::static_partitioner());
     for (const auto [assignment, member] : std::views::zip(round, members)) {
       job.coordinator.Finish(assignment, member->result);

@@ -1,60 +1,60 @@
 #include "train/start.h"
 
 #include <algorithm>
+#include <ranges>
+#include <utility>
 
 #include "base/parallel.h"
 #include "base/status.h"
-#include "base/team.h"
 #include "corpus/contents.h"
-#include "objective/label_sets.h"
-#include "options/stored.h"
-#include "sampling/subsampler.h"
+#include "train/task.h"
 
 namespace w2v {
 namespace {
 
-Model::Shape ShapeFor(const Corpus& corpus, const Recipe& recipe, size_t ngrams) {
-  const size_t words = corpus.vocabulary().size();
-  if (recipe.loss == Loss::kMultiLabel) return {words, CountLabels(corpus)};
-  return {words, recipe.negative > 0 ? words : 0, recipe.tree ? words - 1 : 0, ngrams};
+absl::Status CheckContinues(const RunState& earlier, const Corpus& corpus, const Options& options) {
+  if (std::cmp_not_equal(earlier.model.layout.size, options.size)) {
+    return Invalid("the earlier vectors have size {}, so -size cannot be {}",
+                   earlier.model.layout.size, options.size);
+  }
+  const std::vector<WordId>& order = corpus.contents().output_order;
+  for (size_t place = 0; place < earlier.vocabulary.size(); ++place) {
+    const std::string& word = earlier.vocabulary.word(earlier.WordAt(place));
+    if (place < corpus.vocabulary().size() &&
+        corpus.vocabulary().word(order.empty() ? place : order[place]) == word)
+      continue;
+    return Invalid("the corpus was not read with the earlier words: '{}' is missing or moved",
+                   word);
+  }
+  return absl::OkStatus();
 }
 
-std::vector<uint32_t> ChooseBuckets(const Vocabulary& words, const Recipe& recipe, double sample,
-                                    const Checkpoint* earlier) {
-  if (!recipe.ngrams) return {};
-  std::vector<double> uses = KeepChances(words, sample);
-  for (size_t word = 0; word < uses.size(); ++word)
-    uses[word] *= static_cast<double>(words.entries()[word].count);
-  std::vector<uint32_t> buckets = BucketsInUse(words, uses, *recipe.ngrams);
-  if (earlier == nullptr || Recipe(earlier->OptionsToResume()).ngrams != recipe.ngrams)
-    return buckets;
-  const NgramIndex used(*recipe.ngrams, buckets);
-  std::ranges::copy_if(earlier->contents().buckets, std::back_inserter(buckets),
-                       [&](uint32_t bucket) { return !used.RowOf(bucket); });
-  return buckets;
+// The names of a table's rows. Null if they have none.
+const Vocabulary* NamesOf(const Table& table, const RunState& state) {
+  return std::holds_alternative<RunWords>(table.keys) ? &state.vocabulary
+                                                      : std::get_if<Vocabulary>(&table.keys);
 }
 
-// Rows of n-grams that the earlier model lacked stood for zeros.
-void TakeOverNgrams(const Checkpoint& earlier, size_t floats, const Checkpoint& state) {
-  Checkpoint::Contents& now = state.contents();
-  const auto old = SubwordsOf(earlier);
-  for (size_t row = 0; row < now.buckets.size(); ++row) {
-    float* const to = now.model.ngrams[row].data();
-    if (const std::optional<uint32_t> from = old->index.RowOf(now.buckets[row])) {
-      std::copy_n(old->rows[*from].data(), floats, to);
+// N-grams that the earlier model lacked stood for zeros.
+void TakeOverNgrams(const RunState& earlier, size_t floats, RunState& state) {
+  const auto old = earlier.Subwords();
+  Table& table = state.model.table(kNgrams);
+  for (const auto [row, bucket] : std::views::enumerate(std::get<Buckets>(table.keys))) {
+    if (const std::optional<uint32_t> from = old->index.RowOf(bucket)) {
+      std::copy_n(old->rows[*from].data(), floats, table.rows[row].data());
     } else {
-      std::fill_n(to, now.model.layout.size, 0.0F);
+      std::fill_n(table.rows[row].data(), state.model.layout.size, 0.0F);
     }
   }
 }
 
 // For models that make their vectors from different rows.
-absl::Status TakeOverVectors(const Checkpoint& earlier, const Checkpoint& state) {
+absl::Status TakeOverVectors(const Checkpoint& earlier, RunState& state) {
   W2V_ASSIGN_OR_RETURN(const Embeddings old, earlier.Vectors());
-  const Checkpoint::Contents& now = state.contents();
-  const auto subwords = SubwordsOf(state);
+  const auto subwords = state.Subwords();
+  Matrix& inputs = state.model[kInputs];
   for (WordId place = 0; place < old.vocabulary.size(); ++place) {
-    const std::span<float> own = state.contents().model.inputs[now.WordAt(place)];
+    const std::span<float> own = inputs[state.WordAt(place)];
     if (subwords) {
       subwords->Decompose(old.vocabulary.word(place), old.vectors[place], own);
     } else {
@@ -66,76 +66,71 @@ absl::Status TakeOverVectors(const Checkpoint& earlier, const Checkpoint& state)
 
 }  // namespace
 
-absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options,
-                                    const Checkpoint* earlier) {
-  W2V_RETURN_IF_ERROR(Validate(options));
-  const double sample = SampleFor(options, corpus.vocabulary());
-  std::vector<uint32_t> buckets =
-      ChooseBuckets(corpus.vocabulary(), Recipe(options), sample, earlier);
+absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, Config config, const RunState* earlier) {
+  const Options& options = config.options;
+  if (earlier != nullptr) {
+    W2V_RETURN_IF_ERROR(CheckContinues(*earlier, corpus, options));
+  } else if (options.freeze) {
+    return Invalid("-freeze 1 needs -init, whose vectors it holds");
+  }
+  config.FitSample(std::ranges::count_if(corpus.vocabulary().entries(), &WordCount::count));
   const auto create = [&] {
-    return Model::Create(ShapeFor(corpus, Recipe(options), buckets.size()), LayoutFor(options),
+    return Model::Create(TaskKindOf(config).tables(corpus, config, earlier), LayoutFor(config),
                          options.initial, options.seed);
   };
   W2V_ASSIGN_OR_RETURN(Model model, WithThreads(options.threads, create));
-  return Checkpoint({.options = StoredOptions(options),
-                     .defaults = DefaultsUsed(options, sample),
-                     .vocabulary = corpus.vocabulary(),
-                     .output_order = corpus.contents().output_order,
-                     .fingerprint = corpus.contents().fingerprint,
-                     .rules = corpus.contents().rules,
-                     .phrases = corpus.phrases(),
-                     .buckets = std::move(buckets),
-                     .model = std::move(model)});
+  RunState state{.config = config,
+                 .vocabulary = corpus.vocabulary(),
+                 .output_order = corpus.contents().output_order,
+                 .fingerprint = corpus.contents().fingerprint,
+                 .rules = corpus.contents().rules,
+                 .phrases = corpus.phrases(),
+                 .model = std::move(model)};
+  if (earlier != nullptr && options.freeze) state.FreezeWords(earlier->vocabulary.size());
+  return Checkpoint(std::move(state));
 }
 
-absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, const Options& options,
-                                  const Checkpoint& state) {
-  const Checkpoint::Contents& old = earlier.contents();
-  Checkpoint::Contents& now = state.contents();
-  const Options old_options = earlier.OptionsToResume();
-  const bool same_loss = Recipe(old_options).loss == Recipe(options).loss;
-  const bool outputs = same_loss && options.labels.empty() && now.model.outputs.rows() > 0 &&
-                       earlier.has_output_vectors();
+absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, RunState& state) {
+  const RunState& old = StateOf(earlier);
+  const RowLayout& layout = state.model.layout;
+  const bool same_loss = old.config.recipe.loss == state.config.recipe.loss;
   // Biases and the optimizer's state mean the same only where everything else does.
-  const size_t floats = same_loss && old.model.layout == now.model.layout
-                            ? now.model.layout.floats()
-                            : now.model.layout.size;
-  for (WordId from = 0; from < old.vocabulary.size(); ++from) {
-    const std::optional<WordId> to = now.vocabulary.Find(old.vocabulary.word(from));
-    if (!to) continue;
-    std::copy_n(old.model.inputs[from].data(), floats, now.model.inputs[*to].data());
-    if (outputs) std::copy_n(old.model.outputs[from].data(), floats, now.model.outputs[*to].data());
+  const size_t floats = same_loss && old.model.layout == layout ? layout.floats() : layout.size;
+  bool kept_outputs = false;
+  for (const Table& from : old.model.tables) {
+    const size_t index = state.model.IndexOf(from.name);
+    if (index == state.model.tables.size() || (from.side == Side::kOutput && !same_loss)) continue;
+    Table& to = state.model.tables[index];
+    const Vocabulary* const old_names = NamesOf(from, old);
+    if (old_names == nullptr || from.keys.index() != to.keys.index()) continue;
+    for (WordId row = 0; row < old_names->size(); ++row) {
+      if (const std::optional<WordId> same = NamesOf(to, state)->Find(old_names->word(row)))
+        std::copy_n(from.rows[row].data(), floats, to.rows[*same].data());
+    }
+    kept_outputs |= from.side == Side::kOutput;
   }
-  if (Recipe(old_options).ngrams != Recipe(options).ngrams) {
+  if (old.config.recipe.ngrams != state.config.recipe.ngrams) {
     W2V_RETURN_IF_ERROR(TakeOverVectors(earlier, state));
-  } else if (Recipe(options).ngrams) {
-    TakeOverNgrams(earlier, floats, state);
+  } else if (state.config.recipe.ngrams) {
+    TakeOverNgrams(old, floats, state);
   }
-  return outputs;
+  return kept_outputs;
 }
 
-absl::Status PrepareToResume(const Corpus& corpus, const Options& options,
-                             const Checkpoint& stopped) {
-  Checkpoint::Contents& state = stopped.contents();
-  W2V_RETURN_IF_ERROR(Validate(options));
-  W2V_RETURN_IF_ERROR(CheckSameRun(stopped.OptionsToResume(), options));
-  if (!corpus.contents().fingerprint.Matches(state.fingerprint) ||
-      corpus.vocabulary().size() != state.vocabulary.size() ||
-      ShapeFor(corpus, Recipe(options), state.buckets.size()) != state.model.shape()) {
-    return absl::FailedPreconditionError(Format(
-        "the corpus ({}){} has changed since the checkpoint; -init goes on with new text",
-        DescribeInputs(options), options.loss == Loss::kMultiLabel ? " or its -labels" : ""));
+absl::Status PrepareToResume(const Corpus& corpus, const Config& config, RunState& stopped) {
+  const auto fits = [](const TableShape& shape, const Table& table) {
+    return shape.kind.name == table.name && shape.kind.side == table.side &&
+           shape.rows == table.rows.rows();
+  };
+  if (!corpus.contents().fingerprint.Matches(stopped.fingerprint) ||
+      !std::ranges::equal(TaskKindOf(config).tables(corpus, config, &stopped), stopped.model.tables,
+                          fits)) {
+    return absl::FailedPreconditionError(
+        Format("the corpus ({}){} has changed since the checkpoint; -init goes on with new text",
+               DescribeInputs(config.options), corpus.contents().labels ? " or its -labels" : ""));
   }
-  state.phrases = corpus.phrases();  // Version 1 did not store them.
-  if (const Team* team = corpus.contents().team;
-      team != nullptr && state.place.ranks.size() == team->size()) {
-    state.place.chunks = state.place.ranks[team->rank()].chunks;
-    state.place.work = state.place.ranks[team->rank()].work;
-  }
-  state.options = StoredOptions(options);
-  std::erase_if(state.options, [&](const auto& setting) {
-    return std::ranges::contains(state.defaults, setting);
-  });
+  stopped.phrases = corpus.phrases();  // Version 1 did not store them.
+  stopped.config = config;
   return absl::OkStatus();
 }
 

@@ -4,22 +4,19 @@
 
 #include "model/state.h"
 #include "w2v/corpus.h"
-#include "w2v/options.h"
 
 // The states that runs begin from.
 
 namespace w2v {
 
-// It has room for all the n-grams of `earlier`, unless that is null.
-absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, const Options& options,
-                                    const Checkpoint* earlier = nullptr);
+// Unless `earlier` is null, the corpus must have its words, and the model has room for its rows.
+absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, Config config,
+                                    const RunState* earlier = nullptr);
 
-// Copies the rows of the earlier words into a new state. True if the output rows came too.
-absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, const Options& options,
-                                  const Checkpoint& state);
+// Copies the rows that mean the same in both models. True if output rows were among them.
+absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, RunState& state);
 
-// Checks that the corpus and options are the stopped run's, and stores those that may change.
-absl::Status PrepareToResume(const Corpus& corpus, const Options& options,
-                             const Checkpoint& stopped);
+// Checks that the corpus is the stopped run's, and gives that run the new `config`.
+absl::Status PrepareToResume(const Corpus& corpus, const Config& config, RunState& stopped);
 
 }  // namespace w2v

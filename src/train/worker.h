@@ -2,8 +2,10 @@
 
 #include <cstdint>
 #include <optional>
+#include <utility>
 
 #include "base/random.h"
+#include "model/replica.h"
 #include "train/coordinator.h"
 
 namespace w2v {
@@ -12,17 +14,24 @@ namespace w2v {
 // never on which worker takes it.
 class Worker {
  public:
-  Worker(Coordinator& coordinator, uint64_t seed) : coordinator_(coordinator), seed_(seed) {}
+  struct Setup {
+    Coordinator& coordinator;
+    ModelView model;
+    uint64_t seed;
+  };
+
+  explicit Worker(Setup setup)
+      : coordinator_(setup.coordinator), model_(std::move(setup.model)), seed_(setup.seed) {}
   Worker(const Worker&) = delete;
   Worker& operator=(const Worker&) = delete;
   virtual ~Worker() = default;
 
-  // Does a tile or so of work, or moves to the next chunk. False when the run is over.
+  // Does a tile or so of work, or moves to the next chunk. False when the segment is over.
   bool Step();
-  // For those who claim chunks themselves: trains a whole one.
+  // Trains a whole chunk, for an executor that claims them itself.
   ChunkResult Train(const Assignment& assignment);
-  // After the last chunk.
-  virtual void End() {}
+  // Call it after the last Train.
+  void End() { model_.MergeAll(); }
 
  protected:
   virtual void Begin(const Assignment& assignment) = 0;
@@ -30,6 +39,7 @@ class Worker {
   virtual bool Advance() = 0;
 
   Coordinator& coordinator_;
+  ModelView model_;
   // Both start afresh with each chunk.
   Random random_{0};
   ChunkResult result_;

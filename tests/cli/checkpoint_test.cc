@@ -126,21 +126,25 @@ TEST_F(CheckpointTest, AKillAtAnyMomentLeavesAWholeCheckpointOrNone) {
   const char* const kills = std::getenv("W2V_KILLS");
   Random random(1);
   int resumed = 0;
-  for (int left = kills != nullptr ? std::stoi(kills) : 10; left > 0; --left) {
+  const int rounds = kills != nullptr ? std::stoi(kills) : 10;
+  for (int round = 0; round < rounds; ++round) {
+    // The first kill waits for a checkpoint, and the others come at any time.
+    const std::string wait = round == 0 ? "until [[ -e run/v.ckpt ]]; do kill -0 $!; done"
+                                        : Format("sleep {:.4f}", 1.1 * seconds * random.Unit());
     // One round in three also has a limit on the size of files, which fails some writes.
-    const int blocks = random.Below(3) == 0 ? 500 + static_cast<int>(random.Below(2000)) : 100000;
+    const int blocks = round % 3 == 2 ? 500 + static_cast<int>(random.Below(2000)) : 100000;
     ASSERT_TRUE(Run(Format(R"(
-      (ulimit -f {}; exec "$W2V" {}) & sleep {:.4f}; kill -9 $! || true; wait $! || true
+      (ulimit -f {}; exec "$W2V" {}) & {}; kill -9 $! || true; wait $! || true
       if [[ -e run/v ]]; then cmp run/v whole; fi
       if [[ -e run/v.ckpt ]]; then echo resumed; w2v -resume run/v.ckpt -checkpoint-every 0; cmp run/v whole; fi
       # A file has a hidden name for an instant, once it is whole.
       for file in run/.*.tmp; do [[ ! -e $file ]] || w2v similar "$file" t0_1 >&2; done
       rm -f run/v run/.*.tmp; rmdir run; mkdir run)",
-                           blocks, flags, 1.1 * seconds * random.Unit())))
+                           blocks, flags, wait)))
         << err_;
     resumed += out_.empty() ? 0 : 1;
   }
-  RecordProperty("resumed", resumed);
+  EXPECT_GT(resumed, 0);
 }
 
 TEST_F(CheckpointTest, InitKeepsOldRowsAddsNewWordsAndCanFreeze) {
@@ -184,6 +188,36 @@ TEST_F(CheckpointTest, AVersionOneFileStillResumes) {
   EXPECT_THAT(err_, HasSubstr("Start:   c, at 22.3%"));
   EXPECT_THAT(err_, HasSubstr("ns and hs, negative 2, adam, alpha 0.02, iter 1000"));
   EXPECT_EQ(Get(LoadVectors(folder_ / "v")).vocabulary.word(3), "d");
+}
+
+TEST_F(CheckpointTest, InitCutsAndJoinsNewTextAsTheModelDid) {
+  ASSERT_TRUE(Run(R"(
+    (cat in.txt; for i in $(seq 20); do echo "Isaac Newton, t0_$((i % 9 + 1))";
+                  done) > old.txt train - input old.txt - tokenize words - phrases 1 -
+                              output old.model printf 'ISAAC NEWTON! t1_1\n%.0s' {1..3} >
+                  new.txt;
+              echo rare words >>
+              new.txt train - init old.model - input new.txt - save - vocab words - output v)
+      "))
+      << err_;
+  EXPECT_THAT(folder_.Read("words"), HasSubstr("\nisaac_newton 23\n"));
+  EXPECT_THAT(err_, HasSubstr("2 new words are left out: under -min-count 5 in the new text"));
+}
+
+TEST_F(CheckpointTest, AModelsNameKeepsTheWholeModel) {
+  for (const std::string name : {"m.model", "m.ckpt", "m.model.zst"}) {
+    ASSERT_TRUE(
+        Run(Format("train -input in.txt -cbow 1 -output {0}; train -init {0} -input in.txt -output "
+                   "v -temp-dir .",
+                   name)))
+        << err_;
+    EXPECT_THAT(err_.substr(err_.find("Start:")),
+                testing::AllOf(HasSubstr("the rate starts afresh"), HasSubstr("CBOW")));
+  }
+  for (const std::string flag : {"-init", "-resume"}) {
+    EXPECT_FALSE(Run("w2v -input in.txt -temp-dir missing " + flag + " m.model.zst"));
+    EXPECT_THAT(err_, HasSubstr("scratch file in missing"));
+  }
 }
 
 }  // namespace

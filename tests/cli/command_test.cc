@@ -74,7 +74,7 @@ TEST_F(CommandTest, TagsGroupWordsByTheirPartInTheSentence) {
 
 TEST_F(CommandTest, SaveVocabAloneOnlyCounts) {
   ASSERT_TRUE(Run("printf 'a a a a a a b b b b b c' | w2v -train - -save-vocab words"));
-  EXPECT_EQ(folder_.Read("words"), "a 6\nb 5\n");
+  EXPECT_EQ(folder_.Read("words"), "</s> 0\na 6\nb 5\n");
   EXPECT_THAT(folder_.List(), ElementsAre("in.txt", "words"));
 }
 

@@ -78,5 +78,30 @@ TEST_F(MpiTest, AFailureOnAnyRankGivesOneMessage) {
   }
 }
 
+TEST_F(MpiTest, ASignalWhileTheFirstRankMeasuresSavesTheRun) {
+  // Nearly all the time goes to the held-out text, which only the first rank reads.
+  ASSERT_TRUE(RunRanks(R"sh(
+    for i in {1..10}; do cat in.txt; done >held-out
+    flags=(-input in.txt -size 12 -sample 0 -threads 1 -iter 1000 -output v -validate held-out)
+    launch -n 2 bash -c 'echo $$ >>pids; exec "$@"' - "$W2V-mpi" "${flags[@]}" 2>log &
+    until grep -q 'held-out loss' log; do kill -0 $!; sleep 0.01; done
+    kill -TERM $(cat pids); wait $! && exit 1
+    cat log >&2; w2v similar v.ckpt t0_1)sh"))
+      << err_;
+  EXPECT_THAT(err_, HasSubstr("finish it with: w2v-fast -resume v.ckpt"));
+  EXPECT_EQ(Messages(), 1) << err_;
+}
+
+TEST_F(MpiTest, ASignalWhileTheFirstRankWritesLeavesTheWholeOutput) {
+  // The output is larger than a pipe holds, so the other rank is done when its first byte is read.
+  ASSERT_TRUE(RunRanks(R"sh(
+    mkfifo p
+    launch -n 1 "$W2V-mpi" -input in.txt -size 500 -iter 1 -threads 1 -output p : \
+      -n 1 bash -c 'echo $$ >pid; exec "$@"' - "$W2V-mpi" -input in.txt -size 500 -iter 1 -threads 1 &
+    { head -c 1; kill -TERM "$(cat pid)"; cat; } <p >v; wait $!)sh"))
+      << err_;
+  EXPECT_EQ(Get(LoadVectors(folder_ / "v")).vocabulary.size(), 100);
+}
+
 }  // namespace
 }  // namespace w2v::test

@@ -42,8 +42,8 @@ TEST(MergePlan, ManyWorkersCopyFewerRowsAndCountForLess) {
   EXPECT_EQ(Plan(uses, 64, 100).hot_rows(), 1000000 / (64 * 64 * 64));
   EXPECT_EQ(MergePlan(uses, Side::kOutput, {1e7, 16, 800, true}).hot_rows(),
             1000000 / (16 * 64 * 16 * 8));
-  EXPECT_EQ(Plan(uses, 16, 100).rule().reach, 1);
-  EXPECT_EQ(Plan(uses, 64, 100).rule().reach, 0.25);
+  EXPECT_EQ(Plan(uses, 16, 100).rule(0).reach, 1);
+  EXPECT_EQ(Plan(uses, 64, 100).rule(0).reach, 0.25);
 }
 
 TEST(MergePlan, InputRowsAreCopiedOnlyByTwoWorkersOrWhenCrowded) {
@@ -65,10 +65,11 @@ TEST(MergePlan, CopiesStayWithinTheirMemory) {
 }
 
 TEST(Replica, HotRowsArePrivateUntilMergedAndOthersAreShared) {
-  Matrix shared = Get(Matrix::Zeros(2, 3));
+  Table table{.rows = Get(Matrix::Zeros(2, 3))};
+  Matrix& shared = table.rows;
   shared[0][2] = 7;
-  Replica first(shared, {3}, Plan({1e6, 1}, 2, 3));
-  Replica second(shared, {3}, Plan({1e6, 1}, 2, 3));
+  Replica first(table, {3}, Plan({1e6, 1}, 2, 3));
+  Replica second(table, {3}, Plan({1e6, 1}, 2, 3));
   EXPECT_EQ(first.Row(1), shared[1].data());
   EXPECT_EQ(first.Row(0)[2], 7);
 
@@ -84,16 +85,17 @@ TEST(Replica, HotRowsArePrivateUntilMergedAndOthersAreShared) {
 
 TEST(Replica, AdagradsStateSumsOverWorkers) {
   const RowLayout layout{3, 0, Optimizer::kAdagrad};
-  Matrix shared = Get(Matrix::Zeros(1, layout.floats()));
-  std::array replicas = {Replica(shared, layout, Plan({1e6}, 2, 3)),
-                         Replica(shared, layout, Plan({1e6}, 2, 3))};
+  Table table{.rows = Get(Matrix::Zeros(1, layout.floats()))};
+  const Matrix& shared = table.rows;
+  std::array replicas = {Replica(table, layout, Plan({1e6}, 2, 3)),
+                         Replica(table, layout, Plan({1e6}, 2, 3))};
   for (const Replica& replica : replicas) replica.Row(0)[layout.padded_width()] += 4;
   for (Replica& replica : replicas) replica.MergeAll();
   EXPECT_EQ(shared[0][layout.padded_width()], 8);
 }
 
 TEST(Model, TheTutorialsValuesAreUniformInputsAndTruncatedNormalWeights) {
-  const Model model = Get(Model::Create({400, 400}, {64}, InitialValues::kTutorial, 1));
+  const Model model = RandomModel(400, 400, {64});
   const auto spread = [](const Matrix& matrix) {
     const std::vector<float> values = Flatten(matrix);
     const double squares = std::inner_product(values.begin(), values.end(), values.begin(), 0.0);
@@ -102,15 +104,15 @@ TEST(Model, TheTutorialsValuesAreUniformInputsAndTruncatedNormalWeights) {
   };
   using testing::DoubleNear;
   using testing::FloatNear;
-  EXPECT_THAT(spread(model.inputs),
+  EXPECT_THAT(spread(model[kInputs]),
               testing::Pair(DoubleNear(std::sqrt(1.0 / 3), 0.01), FloatNear(0.995, 0.005)));
   // Cutting at two deviations leaves 0.88 of one.
-  EXPECT_THAT(spread(model.outputs),
+  EXPECT_THAT(spread(model[kOutputs]),
               testing::Pair(DoubleNear(0.88 / 8, 0.002), FloatNear(0.249, 0.001)));
 }
 
 TEST(Model, RefusesMoreThanTheMachineHas) {
-  EXPECT_THAT(ErrorOf(Model::Create({2000000000}, {65536}, InitialValues::kSmall, 1)),
+  EXPECT_THAT(ErrorOf(Model::Create({{kInputs, 2000000000}}, {65536})),
               testing::HasSubstr("lower -size"));
 }
 

@@ -37,7 +37,7 @@ std::string Spell(const LabelSets& sets, const Vocabulary& words, const Vocabula
 std::string Labels(const std::string& text, const Options& options, size_t places_per_pass = 100) {
   const Corpus corpus = Get(ReadText(text, options));
   LabelSets sets = CollectLabels(corpus, options, places_per_pass);
-  PruneLabels(options, CountLabels(corpus), sets);
+  PruneLabels(ConfigOf(options), CountLabels(corpus), sets);
   const auto& tags = corpus.contents().labels;
   return Spell(sets, corpus.vocabulary(), tags ? tags->vocabulary : corpus.vocabulary());
 }
@@ -109,9 +109,9 @@ class MultiLabelTest : public testing::Test {
   }
 
   static Model Start() {
-    Model model = Get(Model::Create({kWords, kLabels}, kLayout, InitialValues::kTutorial, 1));
-    for (size_t word = 0; word < kWords; ++word) model.inputs[word][kSize + 1] = -1;
-    for (size_t label = 0; label < kLabels; ++label) model.outputs[label][kSize] = -0.5;
+    Model model = RandomModel(kWords, kLabels, kLayout);
+    for (size_t word = 0; word < kWords; ++word) model[kInputs][word][kSize + 1] = -1;
+    for (size_t label = 0; label < kLabels; ++label) model[kOutputs][label][kSize] = -0.5;
     return model;
   }
 
@@ -120,8 +120,8 @@ class MultiLabelTest : public testing::Test {
     double loss = 0;
     for (size_t word = 1; word < kWords; word += kBatches) {
       for (WordId label = 0; label < kLabels; ++label) {
-        const double x = Dot(model.inputs[word].data(), model.outputs[label].data(), kSize) +
-                         model.inputs[word][kSize + 1] + model.outputs[label][kSize];
+        const double x = Dot(model[kInputs][word].data(), model[kOutputs][label].data(), kSize) +
+                         model[kInputs][word][kSize + 1] + model[kOutputs][label][kSize];
         const bool one = std::ranges::count(sets_[word], label, &SeenLabel::label) > 0;
         loss -= std::log(Sigmoid(one ? x : -x));
       }
@@ -131,7 +131,7 @@ class MultiLabelTest : public testing::Test {
 
   static std::vector<float*> Places(Model& model) {
     std::vector<float*> places;
-    for (Matrix* matrix : {&model.inputs, &model.outputs}) {
+    for (Matrix* matrix : {&model[kInputs], &model[kOutputs]}) {
       for (size_t row = 0; row < matrix->rows(); ++row) {
         for (float& value : (*matrix)[row].first(kLayout.width())) places.push_back(&value);
       }
@@ -142,17 +142,22 @@ class MultiLabelTest : public testing::Test {
   // The mean move over some rounds, in units of each side's rate.
   std::vector<double> MeanStep(int64_t zeros_per_one, int rounds, LossTotal& measured) {
     const LabelMatrix labels(sets_, kLabels, kBatches);
+    Options options = MultiLabelOptions();
+    options.negative = zeros_per_one;
+    options.l2 = l2_;
+    const Config config = ConfigOf(options);
     Model start = Start();
     const std::vector<float*> before = Places(start);
     std::vector<double> mean(before.size());
     for (int round = 0; round < rounds; ++round) {
       Model model = Start();
-      MultiLabel loss(labels, model, zeros_per_one, l2_);
+      const ModelView view(model);
+      MultiLabel loss(labels, view, config);
       loss.StartBatch(1, 1, 1);
       while (loss.TrainGroup(random_, measured)) {
       }
       for (size_t index = 0; const float* after : Places(model)) {
-        const double rate = index < kWords * kLayout.width() ? 1 : MultiLabel::kLabelRateShare;
+        const double rate = index < kWords * kLayout.width() ? 1 : config.tuning.label_rate_share;
         mean[index] += (*after - *before[index]) / rate / rounds;
         ++index;
       }

@@ -51,17 +51,16 @@ class TensorFlowTest : public testing::Test {
 
   static std::vector<float*> Variables(Model& model) {
     std::vector<float*> places;
-    for (Matrix* matrix : {&model.inputs, &model.outputs}) {
+    for (Matrix* matrix : {&model[kInputs], &model[kOutputs]}) {
       for (size_t cell = 0; cell < kWords * kSize; ++cell)
         places.push_back(&(*matrix)[cell / kSize][cell % kSize]);
     }
-    for (size_t word = 0; word < kWords; ++word) places.push_back(&model.outputs[word][kSize]);
+    for (size_t word = 0; word < kWords; ++word) places.push_back(&model[kOutputs][word][kSize]);
     return places;
   }
 
   static Model MakeModel(Optimizer optimizer, const std::vector<float>& values) {
-    Model model =
-        Get(Model::Create({kWords, kWords}, {kSize, 1, optimizer}, InitialValues::kSmall, 1));
+    Model model = RandomModel(kWords, kWords, {kSize, 1, optimizer});
     for (size_t index = 0; float* place : Variables(model)) *place = values.at(index++);
     return model;
   }
@@ -85,10 +84,11 @@ class TensorFlowTest : public testing::Test {
 
   // Returns the mean loss.
   double TrainBatch(Model& model) const {
-    const Replica inputs(model.inputs, model.layout);
-    const Replica outputs(model.outputs, model.layout);
+    const Replica inputs(model.table(kInputs), model.layout);
+    const Replica outputs(model.table(kOutputs), model.layout);
     const NoiseDistribution noise(std::vector<WordCount>(kWords), Noise::kLogUniform, 0);
-    Updater updater(model.layout, true);
+    // TensorFlow has no limit on the step of a row.
+    Updater updater(model.layout, true, {.most_batch_step = INFINITY});
     SkipGram architecture(inputs, Window(1, 2, Window::kWhole), updater);
     auto nce = std::make_unique<Nce>(outputs, noise, noise_words_.size(), updater);
     nce->UseNoise(noise_words_, draws_);

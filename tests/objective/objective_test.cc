@@ -2,8 +2,6 @@
 
 #include "model/model.h"
 #include "objective/architecture.h"
-#include "objective/hierarchical_softmax.h"
-#include "objective/nce.h"
 #include "objective/negative_sampling.h"
 #include "support/reference.h"
 #include "support/support.h"
@@ -46,14 +44,13 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
 
   Model Start() const {
     const RowLayout layout{kSize, is_.loss == Loss::kNce ? 1U : 0U};
-    return Get(Model::Create({is_.words, is_.words}, layout, InitialValues::kTutorial, 1));
+    return RandomModel(is_.words, is_.words, layout, outputs_);
   }
 
-  // With the tree, the model's outputs serve as its nodes.
   double PredictionLoss(const Model& model, const std::vector<double>& hidden,
                         WordId target) const {
     const auto logit = [&](size_t row) {
-      return Dot(hidden.data(), model.outputs[row].data(), kSize);
+      return Dot(hidden.data(), model[outputs_][row].data(), kSize);
     };
     const auto chance = [&](WordId word) { return std::exp(noise_.LogChance(word)); };
     double likelihood = 0;
@@ -63,7 +60,7 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
     } else if (is_.loss == Loss::kNce) {
       // One noise word, so its Q is its chance.
       const auto corrected = [&](WordId word) {
-        return logit(word) + model.outputs[word][kSize] - std::log(chance(word));
+        return logit(word) + model[outputs_][word][kSize] - std::log(chance(word));
       };
       likelihood = std::log(Sigmoid(corrected(target)));
       for (WordId word = 0; word < is_.words; ++word)
@@ -118,7 +115,7 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
     for (const Example& example : Examples()) {
       std::vector<double> hidden(kSize);
       for (const WordId word : example.sources) {
-        AddScaled(1.0 / static_cast<double>(example.sources.size()), model.inputs[word].data(),
+        AddScaled(1.0 / static_cast<double>(example.sources.size()), model[kInputs][word].data(),
                   hidden.data(), kSize);
       }
       const auto loss = [&] {
@@ -131,22 +128,20 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
         for (const WordId word : example.sources) step[word * width + k] -= slope;
       }
       for (size_t cell = 0; cell < is_.words * width; ++cell) {
-        step[is_.words * width + cell] -= Slope(model.outputs[cell / width][cell % width], loss);
+        step[is_.words * width + cell] -= Slope(model[outputs_][cell / width][cell % width], loss);
       }
     }
     return step;
   }
 
-  Losses MakeLosses(const Replica& outputs, Updater& updater) const {
-    Losses losses;
-    if (is_.loss == Loss::kHierarchicalSoftmax) {
-      losses.push_back(std::make_unique<HierarchicalSoftmax>(outputs, tree_, updater));
-    } else if (is_.loss == Loss::kNce) {
-      losses.push_back(std::make_unique<Nce>(outputs, noise_, 1, updater));
-    } else {
-      losses.push_back(std::make_unique<NegativeSampling>(outputs, noise_, is_.negative, updater));
-    }
-    return losses;
+  Config RunConfig() const {
+    Options options;
+    options.loss = is_.loss;
+    options.negative = is_.negative;
+    Config config = ConfigOf(options);
+    // With so few words, this limit would lower the weights of the noise.
+    config.tuning.most_weight_on_noise_row = INFINITY;
+    return config;
   }
 
   std::vector<double> MeanStep(LossTotal& measured) {
@@ -155,11 +150,11 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
     const Model start = Start();
     Model model = Start();
     const size_t width = model.layout.width();
-    const Replica inputs(model.inputs, model.layout);
-    const Replica outputs(model.outputs, model.layout);
+    const ModelView view(model);
+    const Replica& inputs = view[kInputs];
     Updater updater(model.layout, is_.batched);
     updater.set_rate(kRate);
-    const Losses losses = MakeLosses(outputs, updater);
+    const Losses losses = Get(MakeLosses({RunConfig(), view, updater, &noise_, &tree_}));
     SkipGram skip_gram(
         inputs, Window(is_.window, is_.skips, rounds > 1 ? Window::kTrimmed : Window::kWhole),
         updater);
@@ -178,10 +173,10 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
         if (updater.measuring()) measured.weight += pairs;
         updater.EndBatch(1);
       }
-      for (size_t index = 0; const auto matrix : {&Model::inputs, &Model::outputs}) {
+      for (size_t index = 0; const TableKind& kind : {kInputs, outputs_}) {
         for (size_t cell = 0; cell < is_.words * width; ++cell) {
-          const float before = (start.*matrix)[cell / width][cell % width];
-          const float after = std::exchange((model.*matrix)[cell / width][cell % width], before);
+          const float before = start[kind][cell / width][cell % width];
+          const float after = std::exchange(model[kind][cell / width][cell % width], before);
           mean[index++] += static_cast<double>(after - before) / kRate / rounds;
         }
       }
@@ -190,6 +185,7 @@ class ObjectiveTest : public testing::TestWithParam<Settings> {
   }
 
   const Settings is_ = GetParam();
+  const TableKind outputs_ = is_.loss == Loss::kHierarchicalSoftmax ? kNodes : kOutputs;
   const NoiseDistribution noise_{Counts(is_.words), Noise::kUnigram, 1};
   const HuffmanTree tree_{Counts(is_.words)};
   Random random_{3};
@@ -206,22 +202,24 @@ TEST_P(ObjectiveTest, TheMeanStepIsTheGradientOfTheExpectedLoss) {
 TEST(NegativeSampling, HigherRatesTakeMoreNoiseWords) {
   const auto noise_words = [](float rate) {
     constexpr size_t kWords = 100000;
-    Model model = Get(Model::Create({kWords, kWords}, {kSize}, InitialValues::kSmall, 1));
+    Model model = Get(Model::Create({{kInputs, kWords}, {kOutputs, kWords}}, {kSize}));
     const NoiseDistribution noise(std::vector<WordCount>(kWords, {"", 1}), Noise::kUnigram, 1);
-    const Replica outputs(model.outputs, model.layout);
+    const ModelView view(model);
     Updater updater(model.layout, false);
     updater.set_rate(rate);
-    NegativeSampling loss(outputs, noise, 5, updater, NegativeSampling::kForWords.AtRate(rate));
+    Options options;
+    options.alpha = rate;
+    NegativeSampling loss({ConfigOf(options), view, updater, &noise, nullptr});
     loss.StartChunk(Random(1));
     Tile tile;
     for (size_t i = 0; i < kGroup; ++i)
-      tile.inputs[i] = tile.input_steps[i] = model.inputs[i].data();
+      tile.inputs[i] = tile.input_steps[i] = model[kInputs][i].data();
     // The weights of a default window.
     const std::array<WordId, 8> words{};
     const std::vector<GroupValues> weights(words.size(), {0.75, 0.75, 0.75, 0.75});
     loss.Train(tile, {words, weights.data()});
     size_t moved = 0;
-    for (size_t word = 1; word < kWords; ++word) moved += model.outputs[word][0] != 0 ? 1 : 0;
+    for (size_t word = 1; word < kWords; ++word) moved += model[kOutputs][word][0] != 0 ? 1 : 0;
     return moved;
   };
   EXPECT_EQ(noise_words(0.001), 10);

@@ -6,7 +6,7 @@
 #include "sampling/huffman.h"
 #include "sampling/noise.h"
 #include "sampling/skips.h"
-#include "sampling/subsampler.h"
+#include "sampling/stored_text.h"
 #include "support/support.h"
 
 namespace w2v::test {
@@ -106,10 +106,10 @@ TEST(HuffmanTree, IsAWholeTreeOfTheLeastTotalLength) {
 }
 
 std::vector<Passage> ReadEpoch(const Corpus& corpus, const Options& options, int64_t epoch) {
-  const Subsampler subsampler(corpus.contents().text, corpus.vocabulary(), options);
-  std::vector<Passage> passages(corpus.contents().text.chunking().chunks());
+  const StoredText text(corpus, ConfigOf(options));
+  std::vector<Passage> passages(text.chunks().chunks());
   for (size_t chunk = 0; chunk < passages.size(); ++chunk)
-    subsampler.Read(epoch, chunk, passages[chunk]);
+    text.Read(epoch, text.chunks()[chunk], passages[chunk]);
   return passages;
 }
 
@@ -121,7 +121,7 @@ std::vector<WordId> OwnWords(const std::vector<Passage>& passages) {
   return words;
 }
 
-TEST(Subsampler, KeepsWordsWithWord2vecsChance) {
+TEST(StoredText, KeepsWordsWithWord2vecsChance) {
   const Corpus corpus = Get(ReadText(TopicText{1, 30, 5000, 20}.Generate()));
   Options options = PlainOptions();
   options.sample = 0.01;
@@ -145,7 +145,7 @@ std::vector<WordId> WindowOf(const Passage& passage, size_t centre, size_t windo
   return words;
 }
 
-TEST(Subsampler, WindowsCrossChunksButNotLines) {
+TEST(StoredText, WindowsCrossChunksButNotLines) {
   for (const int line_length : {1, 7, 400, 4000}) {
     // Each token is a word of its own, which gives its line away.
     std::string text;

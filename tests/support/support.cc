@@ -111,6 +111,12 @@ std::string NameOfMethod(const testing::TestParamInfo<Method>& info) {
   return Format("{}_{}{}", Name(loss), Name(optimizer), cbow ? "_cbow" : "");
 }
 
+Model RandomModel(size_t inputs, size_t outputs, const RowLayout& layout,
+                  const TableKind& output_kind) {
+  return Get(Model::Create({{kInputs, inputs}, {output_kind, outputs}}, layout,
+                           InitialValues::kTutorial, 1));
+}
+
 void Randomize(std::span<float> values, Random& random, float scale) {
   for (float& value : values) value = (2 * random.Unit() - 1) * scale;
 }

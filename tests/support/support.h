@@ -10,6 +10,8 @@
 #include <gtest/gtest.h>
 
 #include "base/random.h"
+#include "model/model.h"
+#include "options/config.h"
 #include "w2v/corpus.h"
 #include "w2v/embeddings.h"
 #include "w2v/options.h"
@@ -49,6 +51,7 @@ class Folder {
 
 // One thread, and every token kept.
 Options PlainOptions();
+inline Config ConfigOf(const Options& options) { return Get(Config::Resolve(options)); }
 absl::StatusOr<Corpus> ReadText(std::string_view text, Options options = PlainOptions());
 
 std::vector<WordCount> Words(const Corpus& corpus);
@@ -71,6 +74,10 @@ double TopicPurity(Embeddings embeddings);
 using Method = std::tuple<Loss, Optimizer, bool>;
 std::vector<Method> EveryMethod();
 std::string NameOfMethod(const testing::TestParamInfo<Method>& info);
+
+// With the tutorial's initial values, which are random on both sides.
+Model RandomModel(size_t inputs, size_t outputs, const RowLayout& layout,
+                  const TableKind& output_kind = kOutputs);
 
 // Uniform on [-scale, scale).
 void Randomize(std::span<float> values, Random& random, float scale);

@@ -14,7 +14,7 @@ TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
   Options options = PlainOptions();
   options.alpha = 0.1;
   options.min_alpha = 0.02;
-  Coordinator coordinator(kWork, options);
+  Coordinator coordinator(kWork, 1, ConfigOf(options));
   std::vector<float> rates;
   while (const auto assignment = coordinator.Claim()) rates.push_back(assignment->rate);
 
@@ -26,7 +26,7 @@ TEST(Coordinator, TheRateFallsLinearlyWithThePlaceInTheRun) {
 }
 
 TEST(Coordinator, ThreadsClaimEachChunkOnceAndEpochsKeepTheirOwnLoss) {
-  Coordinator coordinator(kWork, PlainOptions());
+  Coordinator coordinator(kWork, 1, ConfigOf(PlainOptions()));
   std::vector<std::atomic<int>> claims(kWork.chunks());
   std::vector<std::jthread> workers;
   while (workers.size() < 8) {
@@ -50,7 +50,7 @@ TEST(Coordinator, ThreadsClaimEachChunkOnceAndEpochsKeepTheirOwnLoss) {
 TEST(Coordinator, MaxStepsEndsTheRunInTheMiddleOfAnEpoch) {
   Options options;
   options.max_steps = 2 * kWork.chunks() + 7;
-  Coordinator coordinator(kWork, options);
+  Coordinator coordinator(kWork, 1, ConfigOf(options));
   int64_t steps = 0;
   while (const auto assignment = coordinator.Claim()) {
     for (int batch = 0; batch < 2 && coordinator.ClaimStep(); ++batch) ++steps;
@@ -68,10 +68,33 @@ TEST(Coordinator, MaxStepsEndsTheRunInTheMiddleOfAnEpoch) {
 }
 
 TEST(Coordinator, AHugeButFiniteLossStopsTheRun) {
-  Coordinator coordinator(kWork, PlainOptions());
+  Coordinator coordinator(kWork, 1, ConfigOf(PlainOptions()));
   coordinator.Finish(coordinator.ClaimInEpoch(1).at(0), {2, {1e6, 2}});
   EXPECT_FALSE(coordinator.Claim());
   EXPECT_THAT(ErrorOf(coordinator.Supervise({})), testing::HasSubstr("diverged"));
+}
+
+// The chunks' size and order depend on the threads, which a resumed run may change.
+TEST(Schedule, ResumingWithOtherChunksTakesEachItemOnceInEachEpoch) {
+  Random random(1);
+  for (int round = 0; round < 200; ++round) {
+    Options options = PlainOptions();
+    options.iter = 3;
+    options.shuffle = round % 2 == 1;
+    const Config config = ConfigOf(options);
+    const size_t items = 1 + random.Below(300);
+    std::vector<std::vector<int>> uses(3, std::vector<int>(items));
+    for (Cursor cursor; cursor.fraction < 1;) {
+      Schedule schedule({items, 1 + random.Below(40)}, 1 + random.Below(5), config, cursor);
+      for (uint32_t left = random.Below(12); left > 0 && !schedule.finished(); --left) {
+        const Assignment next = schedule.Next();
+        for (size_t item = next.items().begin; item < next.items().end; ++item)
+          ++uses.at(next.epoch).at(item);
+      }
+      cursor = schedule.cursor();
+    }
+    ASSERT_THAT(uses, testing::Each(testing::Each(1))) << round;
+  }
 }
 
 }  // namespace

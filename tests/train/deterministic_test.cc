@@ -1,6 +1,6 @@
 #include <oneapi/tbb/global_control.h>
 
-#include "support/support.h"
+#include "support/executors.h"
 #include "w2v/train.h"
 
 namespace w2v::test {
@@ -20,12 +20,8 @@ TEST_P(DeterministicTest, RepeatsOnAnyCoresAndAcrossStops) {
     return Get(Train(corpus, options));
   }();
 
-  const Folder folder;
-  OutputFile file = Get(OutputFile::Open(folder / "c"));
-  Trainer trainer = Get(Trainer::Start(corpus, options));
-  trainer.Run({[](const Progress& /*progress*/) { return absl::CancelledError(); }}).IgnoreError();
-  ASSERT_EQ(trainer.state().Save(file), absl::OkStatus());
-  const Checkpoint state = Get(Checkpoint::Load(file.path()));
+  const Checkpoint state = TrainUntil(0.3, corpus, Get(Trainer::Start(corpus, options)).state());
+  ASSERT_NEAR(state.fraction(), 0.3, 0.02);
   ASSERT_EQ(Get(Trainer::Resume(corpus, state.OptionsToResume(), state))
                 .Run({.checkpoint_every = 1e-9, .on_checkpoint = [](const Checkpoint& /*now*/) {}}),
             absl::OkStatus());

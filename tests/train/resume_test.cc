@@ -1,9 +1,9 @@
 #include <numeric>
 
-#include "support/support.h"
+#include "base/binary.h"
+#include "base/stable_hash.h"
+#include "support/executors.h"
 #include "train/chunk_order.h"
-#include "train/job.h"
-#include "train/start.h"
 #include "w2v/train.h"
 
 namespace w2v::test {
@@ -23,19 +23,10 @@ TEST_P(ResumeTest, StoppingAnywhereChangesNoByte) {
   const Corpus corpus = Get(ReadText(TopicText{4, 10, 300, 10}.Generate()));
   const std::vector<float> unbroken = Flatten(Get(Train(corpus, options)).vectors);
 
-  const Folder folder;
-  OutputFile file = Get(OutputFile::Open(folder / "c"));
   Checkpoint state = Get(Trainer::Start(corpus, options)).state();
-  for (int stop = 0; stop < 4; ++stop) {
-    const auto job = Get(Job::Create({corpus, state.OptionsToResume(), 1, state}));
-    const auto worker = job->MakeWorker({});
-    const uint64_t last_chunk = job->coordinator.place().chunks + 6;
-    while (worker->Step()) {
-      if (job->coordinator.place().chunks == last_chunk) job->coordinator.EndLeg();
-    }
-    state.contents().place = job->coordinator.place();
-    ASSERT_EQ(state.Save(file), absl::OkStatus());
-    state = Get(Checkpoint::Load(file.path()));
+  for (const double share : {0.15, 1.0 / 3, 0.5, 0.7}) {
+    state = TrainUntil(share, corpus, state);
+    ASSERT_NEAR(state.fraction(), share, 0.05);
   }
   ASSERT_FALSE(state.finished());
   Progress last;
@@ -50,6 +41,54 @@ TEST_P(ResumeTest, StoppingAnywhereChangesNoByte) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Every, ResumeTest, testing::ValuesIn(EveryMethod()), NameOfMethod);
+
+TEST(Resume, WithOtherThreadsTrainsEachTokenOnce) {
+  // Each word occurs once, so one that is skipped keeps its first vector.
+  constexpr size_t kTokens = 20000;
+  std::string text;
+  for (size_t token = 0; token < kTokens; ++token)
+    text += std::to_string(token) + (token % 10 == 9 ? "\n" : " ");
+  const Corpus corpus = Get(ReadText(text));
+  for (const auto& [before, after] : {std::pair{2, 1}, {1, 4}, {5, 3}}) {
+    Options options = PlainOptions();
+    options.iter = 1;
+    options.initial = InitialValues::kTutorial;
+    options.deterministic = true;
+    options.threads = before;
+    const Embeddings first = Get(Get(Trainer::Start(corpus, options)).state().Vectors());
+    const Checkpoint state = TrainUntil(0.5, corpus, Get(Trainer::Start(corpus, options)).state());
+    options.threads = after;
+    ASSERT_EQ(Get(Trainer::Resume(corpus, options, state)).Run({}), absl::OkStatus());
+    EXPECT_EQ(StateOf(state).cursor.trained_items, kTokens);
+    const Embeddings last = Get(state.Vectors());
+    for (size_t word = 0; word < kTokens; ++word)
+      ASSERT_FALSE(std::ranges::equal(first.vectors[word], last.vectors[word])) << word;
+  }
+}
+
+TEST(Checkpoint, KeepsTablesAndPassesOverSectionsThatItDoesNotKnow) {
+  const Folder folder;
+  OutputFile file = Get(OutputFile::Open(folder / "c"));
+  Checkpoint state = Get(Trainer::Start(Get(ReadText("a b")), PlainOptions())).state();
+  Model& model = StateOf(state).model;
+  Table& added =
+      model.tables.emplace_back("documents", Side::kInput, Vocabulary({{"x", 3}, {"y", 1}}),
+                                Get(Matrix::Zeros(2, model.layout.floats())));
+  added.frozen = {false, true};
+  added.rows[1][19] = 7;
+  ASSERT_EQ(state.Save(file), absl::OkStatus());
+  std::string bytes = folder.Read("c");
+  bytes.resize(bytes.size() - sizeof(uint64_t));
+  bytes += BytesOf<uint64_t>(5) + "later" + BytesOf<uint64_t>(2) + "??";
+  const Checkpoint loaded =
+      Get(Checkpoint::Load(folder.Write("c", bytes + BytesOf(StableHash::Of(bytes)))));
+
+  const Table& table = StateOf(loaded).model.tables.back();
+  EXPECT_EQ(table.name, "documents");
+  EXPECT_EQ(std::get<Vocabulary>(table.keys).word(1), "y");
+  EXPECT_EQ(table.frozen, added.frozen);
+  EXPECT_EQ(Flatten(table.rows), Flatten(added.rows));
+}
 
 TEST(Checkpoint, AChangeToAnyByteIsRefused) {
   Options options = PlainOptions();
@@ -70,8 +109,8 @@ TEST(Checkpoint, AChangeToAnyByteIsRefused) {
 TEST(Checkpoint, ADivergedModelNeverReplacesAGoodOne) {
   const Folder folder;
   OutputFile file = Get(OutputFile::Open(folder.Write("c", "good")));
-  const Checkpoint state = Get(NewState(Get(ReadText("a b")), PlainOptions()));
-  state.contents().model.outputs[1][3] = INFINITY;
+  Checkpoint state = Get(Trainer::Start(Get(ReadText("a b")), PlainOptions())).state();
+  StateOf(state).model[kOutputs][1][3] = INFINITY;
   EXPECT_THAT(ErrorOf(state.Save(file)), HasSubstr("not finite"));
   EXPECT_EQ(folder.Read("c"), "good");
 }

@@ -26,21 +26,22 @@ TEST(SubwordRows, GiveEachRowTheWholeStepOfItsMean) {
   const NgramRule rule{3, 3, 1000};
   const NgramLists lists(words, NgramIndex(rule, BucketsInUse(words, std::vector{2.0, 1.0}, rule)));
   const RowLayout layout{19};
-  Model model = Get(Model::Create({2, 0, 0, 4}, layout, InitialValues::kTutorial, 1));
-  const Replica own(model.inputs, layout);
-  const Replica ngrams(model.ngrams, layout);
+  Model model =
+      Get(Model::Create({{kInputs, 2}, {kNgrams, 4}}, layout, InitialValues::kTutorial, 1));
+  const Replica own(model.table(kInputs), layout);
+  const Replica ngrams(model.table(kNgrams), layout);
   Updater updater(layout, false);
-  SubwordRows rows({own, ngrams, lists, nullptr, nullptr}, 2, updater);
+  SubwordRows rows(own, ngrams, lists, 2, updater);
 
   // "aaa" comes twice, and so is row 0; "<aa" and "aa>" are 1 and 2.
-  const float twice = model.ngrams[0][18];
+  const float twice = model[kNgrams][0][18];
   const float mean =
-      (model.inputs[0][18] + 2 * twice + model.ngrams[1][18] + model.ngrams[2][18]) / 5;
+      (model[kInputs][0][18] + 2 * twice + model[kNgrams][1][18] + model[kNgrams][2][18]) / 5;
   rows.Open({.words = {1, 0}, .lines = {}}, 0, 2);
   EXPECT_NEAR(rows.Mean(1)[18], mean, 1e-6);
   rows.Steps(1)[18] = 0.25;
   rows.CloseAll();
-  EXPECT_NEAR(model.ngrams[0][18], twice + 0.5, 1e-6);
+  EXPECT_NEAR(model[kNgrams][0][18], twice + 0.5, 1e-6);
 }
 
 class SubwordTest : public testing::TestWithParam<bool> {

@@ -1,10 +1,9 @@
 #include "w2v/train.h"
 
+#include <latch>
 #include <thread>
 
-#include "support/support.h"
-#include "train/job.h"
-#include "train/start.h"
+#include "support/executors.h"
 #include "w2v/search.h"
 
 namespace w2v::test {
@@ -30,17 +29,35 @@ Outcome TrainOn(const std::string& text, const Options& options) {
   return {std::move(embeddings), epochs};
 }
 
-// As a machine with that many cores would run: each worker takes one step in turn.
-Outcome TrainInTurns(const std::string& text, const Options& options, size_t count) {
-  const Corpus corpus = Get(ReadText(text, options));
-  const auto job = Get(Job::Create({corpus, options, count, Get(NewState(corpus, options))}));
-  job->StartBiases();
-  std::vector<std::unique_ptr<Worker>> workers;
-  while (workers.size() < count) workers.push_back(job->MakeWorker({}));
-  while (!workers.empty()) std::erase_if(workers, [](auto& worker) { return !worker->Step(); });
+// Gives each worker a thread, however few cores there are. All take a chunk before any goes on.
+class OnThreads : public Hogwild {
+ public:
+  using Hogwild::Hogwild;
+
+  void Work(Job& job) override {
+    std::latch started(static_cast<ptrdiff_t>(job.division.workers));
+    std::vector<std::jthread> threads;
+    while (threads.size() < job.division.workers) {
+      threads.emplace_back([&] {
+        const std::unique_ptr<Worker> worker = job.MakeWorker();
+        EXPECT_TRUE(worker->Step());
+        started.arrive_and_wait();
+        while (worker->Step()) {
+        }
+      });
+    }
+    EXPECT_EQ(threads.size(), job.config.options.threads);
+  }
+};
+
+template <class Way>
+Outcome TrainWith(const std::string& text, Options options, int64_t workers) {
+  options.threads = workers;
+  Training training = Get(Training::Start(
+      {Get(ReadText(text, options)), ConfigOf(options), std::make_unique<Way>(workers)}));
   std::vector<Progress> epochs;
-  EXPECT_EQ(job->coordinator.Supervise(Recorder(epochs)), absl::OkStatus());
-  return {Get(job->state.Vectors()), epochs};
+  EXPECT_EQ(training.Run({Recorder(epochs)}), absl::OkStatus());
+  return {Get(training.state().Vectors()), epochs};
 }
 
 class TrainTest : public testing::TestWithParam<bool> {
@@ -52,8 +69,8 @@ class TrainTest : public testing::TestWithParam<bool> {
 
 TEST_P(TrainTest, RecoversPlantedTopics) {
   for (const int64_t threads : {1, 32}) {
-    options_.threads = threads;
-    Outcome outcome = TrainOn(TopicText{20, 20, 4000, 10}.Generate(), options_);
+    Outcome outcome =
+        TrainWith<OnThreads>(TopicText{20, 20, 4000, 10}.Generate(), options_, threads);
     EXPECT_EQ(TopicPurity(std::move(outcome.embeddings)), 1);
     EXPECT_LT(outcome.epochs.back().loss, 0.7 * outcome.epochs.front().loss);
   }
@@ -65,8 +82,7 @@ TEST_P(TrainTest, TrainsEachTokenOncePerEpoch) {
     std::string text = TopicText{3, 10, 30002 / line_length, line_length}.Generate();
     text.pop_back();
     for (const int64_t threads : {1, 2, 32}) {
-      options_.threads = threads;
-      const std::vector<Progress> epochs = TrainOn(text, options_).epochs;
+      const std::vector<Progress> epochs = TrainWith<OnThreads>(text, options_, threads).epochs;
       ASSERT_EQ(epochs.size(), 3);
       for (int epoch = 1; const Progress& progress : epochs) {
         EXPECT_EQ(progress.epoch, epoch);
@@ -80,11 +96,11 @@ TEST_P(TrainTest, MovesTheLastWordOfALongLineButNotAWordAlone) {
   std::string text = "alone\n" + TopicText{1, 10, 1, 30001}.Generate();
   text.back() = ' ';
   const Embeddings trained = TrainOn(text + "last", options_).embeddings;
-  Model start = Get(Model::Create({trained.vocabulary.size()}, {trained.vectors.columns()},
-                                  options_.initial, options_.seed));
+  Model start = Get(Model::Create({{kInputs, trained.vocabulary.size()}},
+                                  {trained.vectors.columns()}, options_.initial, options_.seed));
   const auto moved = [&](std::string_view word) {
     const WordId id = trained.vocabulary.Find(word).value();
-    return !std::ranges::equal(trained.vectors[id], start.inputs[id].first(options_.size));
+    return !std::ranges::equal(trained.vectors[id], start[kInputs][id].first(options_.size));
   };
   EXPECT_TRUE(moved("last"));
   EXPECT_FALSE(moved("alone"));
@@ -101,9 +117,9 @@ TEST_P(TrainTest, OneThreadAndOneSeedGiveTheSameVectors) {
 
 TEST_P(TrainTest, ManyWorkersLearnWhatOneDoes) {
   const std::string text = TopicText{5, 10, 16000, 10}.Generate();
-  const double loss = TrainInTurns(text, options_, 1).epochs.back().loss;
-  for (const size_t workers : {2, 32}) {
-    Outcome outcome = TrainInTurns(text, options_, workers);
+  const double loss = TrainWith<InTurns>(text, options_, 1).epochs.back().loss;
+  for (const int64_t workers : {2, 32}) {
+    Outcome outcome = TrainWith<InTurns>(text, options_, workers);
     EXPECT_NEAR(outcome.epochs.back().loss, loss, 0.05 * loss) << workers;
     EXPECT_EQ(TopicPurity(std::move(outcome.embeddings)), 1) << workers;
   }
@@ -150,8 +166,8 @@ class MethodTest : public testing::TestWithParam<Method> {
 
 TEST_P(MethodTest, RecoversPlantedTopicsWithOneWorkerOrMany) {
   const std::string text = TopicText{10, 10, 8000, 10}.Generate();
-  for (const size_t workers : {1, 16}) {
-    Outcome outcome = TrainInTurns(text, options_, workers);
+  for (const int64_t workers : {1, 16}) {
+    Outcome outcome = TrainWith<InTurns>(text, options_, workers);
     EXPECT_GE(TopicPurity(std::move(outcome.embeddings)), 0.99) << workers;
     EXPECT_LT(outcome.epochs.back().loss, outcome.epochs.front().loss);
   }

@@ -1,0 +1,162 @@
+#include "app/outputs.h"
+
+#include "app/paths.h"
+#include "base/documents.h"
+#include "base/interrupt.h"
+#include "base/status.h"
+#include "model/state.h"
+#include "w2v/cluster.h"
+
+namespace w2v {
+
+absl::Status Outputs::CheckPaths(const std::string& output) const {
+  const std::vector<NamedPath> results = {{"-output", output},
+                                          {"-save-vocab", request_.save_vocab},
+                                          {"-save-phrases", request_.save_phrases}};
+  std::vector<NamedPath> read = PathsRead(options_);
+  std::vector<NamedPath> written = results;
+  written.push_back(
+      {"the output's word list", WordListOf(output, request_.vectors.FormatFor(output)), true});
+  written.push_back({"-log-dir", request_.log_dir});
+  if (request_.checkpoint.empty() || SameFile(request_.checkpoint, request_.resume)) {
+    written.push_back({"-resume", request_.resume == "-" ? "" : request_.resume});
+  } else {
+    written.push_back({"-checkpoint", request_.checkpoint});
+    read.push_back({"-resume", request_.resume});
+  }
+  W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
+  // -checkpoint may replace the -init file, as it holds the whole model. No other output may.
+  return CheckPathsDiffer(results, {{{"-init", request_.init}}});
+}
+
+absl::Status Outputs::Open() {
+  const bool unnamed = request_.output.empty() && host_.always_saves() && !request_.only_counts;
+  std::string output = request_.output;
+  if (unnamed) {
+    const char* extension =
+        request_.classes > 0 ? ".classes" : ExtensionOf(request_.vectors.FormatFor(""));
+    W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::OpenFresh(request_.default_name + extension));
+    output = file.path();
+    vector_file_ = std::move(file);
+  }
+  W2V_RETURN_IF_ERROR(CheckPaths(output));
+  if (!options_.validate.empty()) W2V_RETURN_IF_ERROR(ListFiles({&options_.validate, 1}).status());
+
+  W2V_ASSIGN_OR_RETURN(phrase_file_, OpenIfNamed(request_.save_phrases));
+  W2V_ASSIGN_OR_RETURN(vocabulary_file_, OpenIfNamed(request_.save_vocab));
+  if (!request_.output.empty()) {
+    W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(request_.output));
+  }
+  if (vector_file_) W2V_RETURN_IF_ERROR(request_.vectors.Check(*vector_file_));
+  if (!request_.log_dir.empty()) {
+    absl::StatusOr<TensorBoardLog> log = TensorBoardLog::Open(request_.log_dir);
+    if (absl::IsResourceExhausted(log.status())) {  // The disk is full.
+      GiveUpLog(log.status());
+    } else {
+      W2V_ASSIGN_OR_RETURN(log_, std::move(log));
+    }
+  }
+  return OpenCheckpoint();
+}
+
+absl::Status Outputs::OpenCheckpoint() {
+  if (!request_.checkpoint.empty() && !SameFile(request_.checkpoint, request_.resume))
+    return keeper_.UseNamed(request_.checkpoint);
+  if (request_.resumes() && request_.earlier &&
+      keeper_.UseResumed(request_.resume, *request_.earlier))
+    return absl::OkStatus();
+  if (!vector_file_) return absl::OkStatus();
+  const std::string path =
+      (vector_file_->is_stream() ? request_.default_name : vector_file_->path()) + ".ckpt";
+  // Inside a folder that is read, it would change the corpus.
+  const bool apart = CheckPathsDiffer({{{"", path}}}, PathsRead(options_)).ok();
+  keeper_.UseTemporary(
+      apart ? path : Format("{}/{}", ScratchFolder(options_.temp_dir), NameOfCorpus(path)));
+  return absl::OkStatus();
+}
+
+absl::Status Outputs::SaveWords(const Corpus& corpus) {
+  if (phrase_file_) W2V_RETURN_IF_ERROR(corpus.phrases().value_or(Phrases({})).Save(*phrase_file_));
+  if (!vocabulary_file_) return absl::OkStatus();
+  W2V_RETURN_IF_ERROR(SaveVocabulary(corpus.vocabulary(), *vocabulary_file_, corpus.line_breaks()));
+  if (request_.debug > 0)
+    host_.console().Say(Format("Wrote the vocabulary to {}", request_.save_vocab));
+  return absl::OkStatus();
+}
+
+absl::Status Outputs::CheckFit(const Checkpoint& state) const {
+  if (request_.vectors.which != WhichVectors::kInput && !state.has_output_vectors()) {
+    return Invalid("-vectors must be input: this loss has no output vector for each word");
+  }
+  if (static_cast<size_t>(request_.classes) > state.vocabulary().size()) {
+    return Invalid("-classes is above the number of words, {}", state.vocabulary().size());
+  }
+  if (!vector_file_ || request_.classes > 0) return absl::OkStatus();
+  return request_.vectors.CheckWords(*vector_file_, StateOf(state).WordsInOutputOrder(),
+                                     options_.size, !request_.output.empty());
+}
+
+void Outputs::Describe() const {
+  if (!vector_file_) return;
+  const std::string& path = vector_file_->path();
+  host_.console().Say(
+      Format("Output:  {} ({})", path,
+             request_.classes > 0 ? "classes" : Name(request_.vectors.FormatFor(path))));
+}
+
+void Outputs::Log(const Progress& progress) {
+  if (const absl::Status logged = log_ ? log_->Add(progress) : absl::OkStatus(); !logged.ok())
+    GiveUpLog(logged);
+}
+
+// A log is not worth the run.
+void Outputs::GiveUpLog(const absl::Status& cause) {
+  host_.console().Warn(Format("{}; training goes on without the log", MessageOf(cause)));
+  log_.reset();
+}
+
+absl::Status Outputs::SaveResults(const Checkpoint& state, double training_seconds) {
+  const absl::Status written =
+      vector_file_ ? WriteOutput(state, *vector_file_, training_seconds) : absl::OkStatus();
+  const InterruptScope uninterrupted(nullptr);
+  const absl::Status saved =
+      written.ok() ? keeper_.Finish(state) : keeper_.Rescue(state, written, {.output = true});
+  // A caller that gets the model back must not lose it over a file.
+  const bool fatal = host_.always_saves() || absl::IsCancelled(written) ||
+                     (!written.ok() && keeper_.holds_latest());
+  if (!saved.ok() && fatal) return saved;
+  if (!saved.ok()) host_.console().Warn(MessageOf(saved));
+  if (const absl::Status logged = log_ ? WriteLog(state, *log_) : absl::OkStatus(); !logged.ok())
+    host_.console().Warn(Format("the log has no vectors: {}", MessageOf(logged)));
+  return absl::OkStatus();
+}
+
+absl::Status Outputs::WriteOutput(const Checkpoint& state, OutputFile& file,
+                                  double training_seconds) try {
+  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(request_.vectors.which));
+  if (file.is_stream()) host_.SetAtStake(false);
+  if (request_.classes == 0) {
+    W2V_RETURN_IF_ERROR(request_.vectors.Save(embeddings, state, file, threads()));
+  } else {
+    const WordSpace space(embeddings.Share(), threads());
+    W2V_ASSIGN_OR_RETURN(const auto classes, Cluster(space, request_.classes, options_.seed));
+    W2V_RETURN_IF_ERROR(SaveClasses(embeddings.vocabulary, classes, file));
+  }
+  if (request_.debug > 0 || request_.output.empty()) {
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+    host_.console().Say(Format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
+                               Grouped(embeddings.vectors.rows()),
+                               request_.classes > 0 ? "words' classes" : "vectors", file.path(),
+                               elapsed.count(), training_seconds));
+  }
+  return absl::OkStatus();
+} catch (const Interrupted& stop) {
+  return absl::CancelledError(stop.what());
+}
+
+absl::Status Outputs::WriteLog(const Checkpoint& state, const TensorBoardLog& log) const {
+  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(request_.vectors.which));
+  return log.SaveVectors(embeddings, threads());
+}
+
+}  // namespace w2v

@@ -1,0 +1,90 @@
+#include "options/conflicts.h"
+
+#include <initializer_list>
+
+#include "base/status.h"
+#include "options/losses.h"
+
+namespace w2v {
+namespace {
+
+struct Conflict {
+  bool present;
+  const char* reason;
+};
+
+absl::Status FirstOf(std::initializer_list<Conflict> conflicts) {
+  for (const auto& [present, reason] : conflicts) {
+    if (present) return absl::InvalidArgumentError(reason);
+  }
+  return absl::OkStatus();
+}
+
+bool LimitsLabels(const Options& options) {
+  return options.prune_threshold || options.prune_top > 0;
+}
+
+absl::Status CheckWindows(const Options& options, const Recipe& recipe) {
+  return FirstOf({
+      {recipe.loss == Loss::kNegativeSampling && recipe.negative == 0,
+       "-negative 0 leaves nothing to train; raise it, or add -hs 1"},
+      {TraitsOf(recipe.loss).draws_noise && recipe.negative == 0,
+       "this loss tells words from noise, so -negative must be at least 1"},
+      {!TraitsOf(recipe.loss).draws_noise && recipe.negative > 0,
+       "-loss hs draws no noise; for both losses at once, use -hs 1 with -negative"},
+      {!options.labels.empty() || !options.bias || options.l2 || options.prune ||
+           LimitsLabels(options),
+       "-labels, -bias, -l2 and the -prune flags are for -loss multilabel"},
+      {recipe.ngrams && recipe.ngrams->shortest > recipe.ngrams->longest,
+       "-minn cannot be above -maxn"},
+  });
+}
+
+absl::Status CheckLabelSets(const Options& options, const Recipe& recipe) {
+  return FirstOf({
+      {options.cbow,
+       "-loss multilabel has one example for each word, so there is no window for -cbow 1 to "
+       "average"},
+      {recipe.sample > 0,
+       "-loss multilabel counts a neighbour once however often it occurs; use -prune, not -sample"},
+      {recipe.optimizer == Optimizer::kSgd,
+       "-loss multilabel needs adam or adagrad: words' gradients differ too much in size for one "
+       "rate"},
+      {options.prune == Prune::kNone && LimitsLabels(options),
+       "-prune-threshold and -prune-top need a -prune score: count, pmi or tfidf"},
+      {(options.prune == Prune::kCount || options.prune == Prune::kTfIdf) && !LimitsLabels(options),
+       "-prune count and -prune tfidf need -prune-threshold or -prune-top"},
+      {!options.validate.empty(),
+       "-loss multilabel takes its labels from the whole corpus, so no other text can -validate "
+       "it"},
+      {recipe.ngrams.has_value(),
+       "-loss multilabel has no subwords; drop -minn, -maxn and -bucket"},
+      {!options.labels.empty() && (options.phrases > 0 || !options.read_phrases.empty()),
+       "-labels has a tag for each word, so it cannot go with phrases"},
+  });
+}
+
+}  // namespace
+
+absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
+  const LossTraits& loss = TraitsOf(recipe.loss);
+  W2V_RETURN_IF_ERROR(loss.examples == Examples::kWindows ? CheckWindows(options, recipe)
+                                                          : CheckLabelSets(options, recipe));
+  W2V_RETURN_IF_ERROR(FirstOf({
+      {options.hs && recipe.loss != Loss::kNegativeSampling &&
+           recipe.loss != Loss::kHierarchicalSoftmax,
+       "-hs 1 adds to negative sampling only; drop it or -loss"},
+      {!loss.draws_noise && options.noise != Noise::kUnigram,
+       "-noise is for the losses that draw noise words, and this one draws none"},
+      {options.num_skips > 2 * options.window,
+       "-num-skips cannot be above twice -window: the window holds no more words"},
+      {options.phrase_score == PhraseScore::kNpmi && recipe.phrase_threshold >= 1,
+       "NPMI is at most 1, so its threshold must be under that"},
+      {recipe.first_rate == 0, "-alpha 0 would train nothing; raise it"},
+  }));
+  if (recipe.last_rate <= recipe.first_rate) return absl::OkStatus();
+  return Invalid("-min-alpha {} is above -alpha {}; the rate can only fall",
+                 Shortest(recipe.last_rate), Shortest(recipe.first_rate));
+}
+
+}  // namespace w2v

@@ -1,0 +1,90 @@
+#include "sampling/stored_text.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "corpus/contents.h"
+
+namespace w2v {
+
+std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample) {
+  const double threshold = sample * static_cast<double>(vocabulary.total_count());
+  std::vector<double> chances;
+  chances.reserve(vocabulary.size());
+  for (const WordCount& word : vocabulary.entries()) {
+    const double ratio = threshold / static_cast<double>(std::max<uint64_t>(1, word.count));
+    chances.push_back(threshold > 0 ? std::min(1.0, std::sqrt(ratio) + ratio) : 1.0);
+  }
+  return chances;
+}
+
+StoredText::StoredText(Corpus corpus, const Config& config)
+    : corpus_(std::move(corpus)),
+      text_(corpus_.contents().text),
+      window_(static_cast<size_t>(config.options.window)),
+      seed_(static_cast<uint64_t>(config.options.seed)) {
+  for (const double chance : KeepChances(corpus_.vocabulary(), config.recipe.sample)) {
+    keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
+  }
+  while (keep_share_.size() > 1 && keep_share_.back() == keep_share_[keep_share_.size() - 2])
+    keep_share_.pop_back();
+}
+
+std::vector<double> StoredText::Uses() const {
+  const Vocabulary& words = corpus_.vocabulary();
+  // After -init or -read-vocab, the vocabulary's counts are not those of this text.
+  const bool counted_here = words.total_count() == corpus_.tokens();
+  const std::vector<uint64_t> counts =
+      counted_here ? std::vector<uint64_t>() : CountsInText(corpus_);
+  // The text may be only a part of what was counted.
+  const double part =
+      static_cast<double>(text_.tokens().size()) / static_cast<double>(corpus_.tokens());
+  std::vector<double> uses(words.size());
+  for (WordId word = 0; word < uses.size(); ++word) {
+    const double count = counted_here ? part * static_cast<double>(words.entries()[word].count)
+                                      : static_cast<double>(counts[word]);
+    uses[word] = count * KeepShare(word) * 0x1p-31;
+  }
+  return uses;
+}
+
+void StoredText::Read(int64_t epoch, Chunking::Range items, Passage& passage) const {
+  const Random draws(seed_, Purpose::kSubsampling, static_cast<uint64_t>(epoch));
+  const std::span<const Token> tokens = text_.tokens();
+  const auto [begin, end] = items;
+  passage.words.resize(end - begin);
+  passage.lines.resize(end - begin);
+  uint32_t line = 0;
+  size_t kept = 0;
+  // No branches: which tokens are kept is random.
+  for (size_t place = begin; place < end; ++place) {
+    line += static_cast<uint32_t>(tokens[place].starts_line());
+    passage.words[kept] = tokens[place].word();
+    passage.lines[kept] = line;
+    kept += static_cast<size_t>(Keeps(draws, place));
+  }
+  passage.words.resize(kept);
+  passage.begin = passage.end = 0;
+  passage.lines.resize(kept);
+  if (kept == 0) return;
+
+  for (size_t place = end; place < tokens.size() && !tokens[place].starts_line() &&
+                           passage.words.size() < kept + window_;
+       ++place) {
+    if (Keeps(draws, place)) passage.words.push_back(tokens[place].word());
+  }
+  passage.lines.resize(passage.words.size(), line);
+
+  // The first token of the text starts a line, so this stops there.
+  std::vector<WordId> before;
+  for (size_t place = begin; !tokens[place].starts_line() && before.size() < window_;) {
+    if (Keeps(draws, --place)) before.push_back(tokens[place].word());
+  }
+  passage.words.insert(passage.words.begin(), before.rbegin(), before.rend());
+  passage.lines.insert(passage.lines.begin(), before.size(), 0);
+  passage.begin = before.size();
+  passage.end = before.size() + kept;
+}
+
+}  // namespace w2v

@@ -1,0 +1,131 @@
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+#include <utility>
+
+#include "base/status.h"
+#include "sampling/stored_text.h"
+#include "train/task.h"
+#include "train/window_worker.h"
+
+namespace w2v {
+namespace {
+
+// Skip-gram or CBOW, with any of the losses that predict words.
+class WindowTask : public Task {
+ public:
+  WindowTask(std::unique_ptr<Source> source, std::shared_ptr<const Lookups> lookups,
+             const RunState& state, bool learns)
+      : source_(std::move(source)),
+        lookups_(std::move(lookups)),
+        config_(state.config),
+        state_(state),
+        learns_(learns) {}
+
+  std::string_view name() const override { return config_.options.cbow ? "CBOW" : "skip-gram"; }
+  Chunking chunks() const override { return source_->chunks(); }
+
+  RowNumbers Uses(const Model& model) const override {
+    RowNumbers uses(model.tables.size());
+    if (!learns_) return uses;
+    const auto of = [&](const TableKind& kind) -> std::vector<double>& {
+      std::vector<double>& numbers = uses[model.IndexOf(kind.name)];
+      numbers.resize(model[kind].rows());
+      return numbers;
+    };
+    const std::vector<double>& words = of(kInputs) = source_->Uses();
+    if (lookups_->noise) of(kOutputs) = words;
+    if (const auto& tree = lookups_->tree) {
+      std::vector<double>& nodes = of(kNodes);
+      for (const auto [word, count] : std::views::enumerate(words)) {
+        for (const HuffmanTree::Turn turn : tree->Path(word)) nodes[turn / 2] += count;
+      }
+    }
+    if (const auto& lists = lookups_->ngrams) {
+      std::vector<double>& ngrams = of(kNgrams);
+      for (const auto [word, count] : std::views::enumerate(words)) {
+        for (const uint32_t row : (*lists)[word]) ngrams[row] += count;
+      }
+    }
+    return uses;
+  }
+
+  // Predicting each word by its frequency alone is a far better start than an even guess.
+  void StartBiases(Model& model) const override {
+    const auto total = static_cast<double>(state_.vocabulary.total_count());
+    for (const auto [word, entry] : std::views::enumerate(state_.vocabulary.entries())) {
+      const auto count = static_cast<double>(std::max<uint64_t>(1, entry.count));
+      model[kOutputs][word][model.layout.BiasColumn(Side::kOutput)] =
+          static_cast<float>(std::log(count / total));
+    }
+  }
+
+  std::unique_ptr<Worker> MakeWorker(Worker::Setup setup) const override {
+    return std::make_unique<WindowWorker>(std::move(setup), *source_, *lookups_, config_, learns_);
+  }
+
+  absl::StatusOr<std::unique_ptr<Task>> ForHeldOut(const Corpus& text) const override {
+    return std::make_unique<WindowTask>(std::make_unique<StoredText>(text, config_), lookups_,
+                                        state_, false);
+  }
+
+ private:
+  std::unique_ptr<Source> source_;
+  std::shared_ptr<const Lookups> lookups_;
+  const Config& config_;
+  const RunState& state_;
+  bool learns_;
+};
+
+// The most used come first, so that they are the ones that workers copy.
+Buckets ChooseBuckets(const Vocabulary& words, const NgramRule& rule, double sample,
+                      const RunState* earlier) {
+  std::vector<double> uses = KeepChances(words, sample);
+  for (const auto [use, entry] : std::views::zip(uses, words.entries()))
+    use *= static_cast<double>(entry.count);
+  Buckets buckets = BucketsInUse(words, uses, rule);
+  if (earlier == nullptr || earlier->config.recipe.ngrams != rule) return buckets;
+  const NgramIndex used(rule, buckets);
+  std::ranges::copy_if(std::get<Buckets>(earlier->model.table(kNgrams).keys),
+                       std::back_inserter(buckets),
+                       [&](uint32_t bucket) { return !used.RowOf(bucket); });
+  return buckets;
+}
+
+std::vector<TableShape> Tables(const Corpus& corpus, const Config& config,
+                               const RunState* earlier) {
+  const Recipe& recipe = config.recipe;
+  const size_t words = corpus.vocabulary().size();
+  std::vector<TableShape> tables = {{kInputs, words}};
+  if (recipe.negative > 0) tables.push_back({kOutputs, words});
+  if (recipe.tree) tables.push_back({kNodes, words - 1, Numbered()});
+  if (recipe.ngrams) {
+    const Buckets buckets =
+        ChooseBuckets(corpus.vocabulary(), *recipe.ngrams, recipe.sample, earlier);
+    tables.push_back({kNgrams, buckets.size(), buckets});
+  }
+  return tables;
+}
+
+absl::StatusOr<std::unique_ptr<Task>> Make(const Corpus& corpus, RunState& state) {
+  const Config& config = state.config;
+  const auto words = state.vocabulary.entries();
+  const auto lookups = std::make_shared<Lookups>();
+  if (config.recipe.negative > 0)
+    lookups->noise.emplace(words, config.options.noise, config.options.ns_exponent);
+  if (config.recipe.tree) lookups->tree.emplace(words);
+  if (const auto subwords = state.Subwords())
+    lookups->ngrams.emplace(state.vocabulary, subwords->index);
+  // A loss may refuse the vocabulary, and should do so before any worker starts.
+  Updater updater(state.model.layout, false);
+  W2V_RETURN_IF_ERROR(
+      MakeLosses(lookups->PartsFor(config, ModelView(state.model), updater)).status());
+  return std::make_unique<WindowTask>(std::make_unique<StoredText>(corpus, config), lookups, state,
+                                      true);
+}
+
+}  // namespace
+
+TaskKind WindowTaskKind() { return {Tables, Make}; }
+
+}  // namespace w2v
