@@ -18,6 +18,8 @@ Term: TypeAlias = Key | npt.NDArray[Any]
 Terms: TypeAlias = Term | Iterable[Term | tuple[Term, float]] | None
 Ranking: TypeAlias = list[tuple[Any, float]]
 
+BLOCK_ROWS = 4096
+
 
 class Correlation(NamedTuple):
     statistic: float
@@ -56,10 +58,14 @@ class Vectors:
     @cached_property
     def vectors(self) -> Floats:
         """A row for each key, read-only and C-contiguous. If the rows are padded, it is a copy."""
-        # Lookups then return views of this array.
-        rows = self._rows = np.ascontiguousarray(self._rows)
-        rows.flags.writeable = False
-        return rows
+        if not self._rows.flags.c_contiguous:
+            copy = np.empty(self._rows.shape, np.float32)
+            # Ctrl-C gets in between the blocks.
+            for start in range(0, len(copy), BLOCK_ROWS):
+                copy[start : start + BLOCK_ROWS] = self._rows[start : start + BLOCK_ROWS]
+            copy.flags.writeable = False
+            self._rows = copy  # Lookups now return views of it.
+        return self._rows
 
     @cached_property
     def _words(self) -> list[str]:

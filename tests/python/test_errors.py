@@ -44,6 +44,7 @@ class Errors(InFolder):
             ({"id_count": -1}, ValueError, "id_count must be at least 0"),
             ({"alpha": 1000}, FloatingPointError, "diverged.* lower alpha"),
             ({"temp_dir": self.folder / "no"}, FileNotFoundError, "temp_dir moves it"),
+            ({"log_dir": self.write("file", []) / "log"}, NotADirectoryError, "file/log"),
             ({"input": "more.txt"}, TypeError, "second corpus"),
         ]:
             self.check(error, message, w2v_fast.train, SENTENCES, **SMALL | options)

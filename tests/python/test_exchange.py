@@ -27,6 +27,12 @@ class Arrays(InFolder):
                 safetensors.numpy.save_file({"e": source.vectors}, saved)
                 np.testing.assert_array_equal(safetensors.numpy.load_file(saved)["e"], expected)
 
+    def test_a_large_copy_has_every_row(self):
+        rows = np.random.default_rng(1).random((10000, 3), np.float32)
+        np.save(self.folder / "v.npy", rows)
+        self.write("v.words.txt", ([f"w{row}"] for row in range(len(rows))))
+        np.testing.assert_array_equal(w2v_fast.load(self.folder / "v.npy").vectors, rows)
+
     def test_other_types_of_float_load(self):
         self.write("v.words.txt", ["a", "b"])
         for dtype in (np.float16, np.float64):
