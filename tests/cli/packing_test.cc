@@ -19,7 +19,7 @@ class PackingTest : public CommandTest {
         "head -n 300 in.txt >a; : >empty; tail -n +301 in.txt >b; touch -d 2020-01-01 a empty b"));
   }
 
-  absl::StatusOr<std::string> Unpacked(const std::string& name) const {
+  absl::StatusOr<std::string> Unpacked(const std::string& name, bool as_version_1 = false) const {
     std::string text;
     const auto append = [&](const Document& document) {
       return document.stream.ForEachBlock([&](std::string_view block) {
@@ -27,8 +27,9 @@ class PackingTest : public CommandTest {
         return absl::OkStatus();
       });
     };
-    W2V_RETURN_IF_ERROR(
-        ForEachDocument(folder_ / name, {.unpacking = {.expects_text = true}}, append));
+    W2V_RETURN_IF_ERROR(ForEachDocument(
+        folder_ / name, {.unpacking = {.expects_text = true, .as_version_1 = as_version_1}},
+        append));
     return text;
   }
 };
@@ -128,6 +129,14 @@ TEST_F(PackingTest, LinksCountAsInTheUnpackedFolder) {
   }
   EXPECT_FALSE(Run("cat d.tgz | train -input -"));
   EXPECT_THAT(err_, HasSubstr("a pipe cannot be read twice"));
+}
+
+TEST_F(PackingTest, ARunOfCheckpointVersion1GetsThePartThatItStartedOn) {
+  ASSERT_TRUE(
+      Run("(tar -c a; tar -c b) >joined.tar; ln -s a link; tar -cf linked.tar a link\n"
+          "lz4 -mc a empty b >x.lz4; (lz4 -lc a; lz4 -lc empty; lz4 -lc b) >legacy.lz4"));
+  for (const char* name : {"joined.tar", "linked.tar", "x.lz4", "legacy.lz4"})
+    EXPECT_TRUE(Get(Unpacked(name, true)) == folder_.Read("a")) << name;
 }
 
 TEST_F(PackingTest, NamesWhatItCannotRead) {
