@@ -1,15 +1,14 @@
 #include "base/file.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
-#include <sys/vfs.h>
 #include <unistd.h>
 
 #include <cstdlib>
 
 #include "base/interrupt.h"
+#include "base/linux.h"
 #include "base/status.h"
 
 namespace w2v {
@@ -34,9 +33,7 @@ std::string ScratchFolder(const std::string& temp_dir) {
   if (!temp_dir.empty()) return temp_dir;
   const char* preferred = std::getenv("TMPDIR");
   if (preferred == nullptr || *preferred == '\0') return kOnDisk;
-  struct statfs info{};
-  const bool in_memory = statfs(preferred, &info) == 0 && info.f_type == TMPFS_MAGIC;
-  return in_memory && access(kOnDisk, W_OK) == 0 ? kOnDisk : preferred;
+  return IsInMemory(preferred) && access(kOnDisk, W_OK) == 0 ? kOnDisk : preferred;
 }
 
 File::~File() {
@@ -52,7 +49,7 @@ absl::StatusOr<File> File::OpenToRead(const std::string& path) {
 absl::StatusOr<File> File::Scratch(const std::string& temp_dir) {
   const std::string folder = ScratchFolder(temp_dir);
   std::string name = Format("a scratch file in {} (-temp-dir moves it)", folder);
-  const int unnamed = open(folder.c_str(), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+  const int unnamed = OpenUnnamed(folder, O_RDWR, 0600);
   if (unnamed >= 0) return File(unnamed, std::move(name));
   // Network file systems have no unnamed files.
   std::string path = folder + "/w2v-fast-XXXXXX";

@@ -6,11 +6,13 @@
 
 #include <cstdio>
 #include <filesystem>
+#include <optional>
 #include <random>
 
 #include <absl/cleanup/cleanup.h>
 
 #include "base/file.h"
+#include "base/linux.h"
 #include "base/output_names.h"
 #include "base/status.h"
 
@@ -39,12 +41,18 @@ absl::StatusOr<File> OpenToWrite(const std::string& path, int flags, const std::
   return File(descriptor, name);
 }
 
+// Empty if the file system has no unnamed files, or they cannot be given a name later.
+std::optional<File> UnnamedBeside(const std::string& target, const std::string& name) {
+  const int descriptor = CanNameUnnamed() ? OpenUnnamed(FolderOf(target), O_WRONLY, 0666) : -1;
+  return descriptor < 0 ? std::nullopt : std::optional(File(descriptor, name));
+}
+
 absl::Status CheckReplaceable(const std::string& target, const std::string& name) {
   if (access(target.c_str(), W_OK) != 0 && errno != ENOENT) {
     return SystemError("cannot write {}", name);
   }
   // As in Write, a file with no name leaves nothing behind a kill.
-  if (OpenToWrite(FolderOf(target), O_TMPFILE, name).ok()) return absl::OkStatus();
+  if (UnnamedBeside(target, name)) return absl::OkStatus();
   const std::string probe = TemporaryBeside(target);
   W2V_RETURN_IF_ERROR(OpenToWrite(probe, O_CREAT | O_EXCL, name).status());
   unlink(probe.c_str());
@@ -93,23 +101,20 @@ absl::Status OutputFile::WriteAs(const std::string& other_name,
   const std::string temporary = TemporaryBeside(target_);
   const absl::Cleanup remove_temporary = [&] { unlink(temporary.c_str()); };
   // A file that is named only once it is whole leaves nothing behind a kill.
-  absl::StatusOr<File> unnamed = OpenToWrite(FolderOf(target_), O_TMPFILE, path_);
-  const bool named = !unnamed.ok() || access("/proc/self/fd", F_OK) != 0;
-  W2V_ASSIGN_OR_RETURN(const File file, named ? OpenToWrite(temporary, O_CREAT | O_EXCL, path_)
-                                              : std::move(unnamed));
+  std::optional<File> unnamed = UnnamedBeside(target_, path_);
+  const bool named = !unnamed;
+  W2V_ASSIGN_OR_RETURN(const File file, unnamed ? *std::move(unnamed)
+                                                : OpenToWrite(temporary, O_CREAT | O_EXCL, path_));
   if (struct stat old{}; !fresh_ && stat(target_.c_str(), &old) == 0) {
     fchmod(file.descriptor(), old.st_mode & ACCESSPERMS);
   }
   W2V_RETURN_IF_ERROR(produce([&](std::string_view bytes) {
     absl::Status status = file.Write(bytes);
     // Lets the disk work while the rest is produced, so that the sync has little to wait for.
-    sync_file_range(file.descriptor(), 0, 0, SYNC_FILE_RANGE_WRITE);
+    StartWriteback(file.descriptor());
     return status;
   }));
-  const std::string handle = Format("/proc/self/fd/{}", file.descriptor());
-  if (fsync(file.descriptor()) != 0 ||
-      (!named &&
-       linkat(AT_FDCWD, handle.c_str(), AT_FDCWD, temporary.c_str(), AT_SYMLINK_FOLLOW) != 0)) {
+  if (fsync(file.descriptor()) != 0 || (!named && !NameUnnamed(file.descriptor(), temporary))) {
     return SystemError("cannot write {}", path_);
   }
   if (other_name.empty()) TakeFreshName(temporary);

@@ -6,6 +6,7 @@
 
 #include "base/file.h"
 #include "base/format.h"
+#include "base/linux.h"
 
 namespace w2v {
 
@@ -19,7 +20,7 @@ std::string TargetOf(const std::string& path) {
     const fs::path folder = fs::canonical(fs::absolute(target, error).parent_path(), error);
     // /dev/stdout and /dev/fd/3 lead there. Those links stand for open descriptors, which a rename
     // would leave behind.
-    if (folder.string().starts_with("/proc/")) break;
+    if (IsProcessPath(folder)) break;
     target = folder / fs::read_symlink(target, error);
   }
   return target;

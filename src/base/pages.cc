@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "base/chunking.h"
+#include "base/linux.h"
 
 namespace w2v {
 
@@ -23,7 +24,7 @@ std::shared_ptr<void> AllocatePages(size_t bytes) {
   if (large) bytes = DivideUp(bytes, kHugePage) * kHugePage;
   void* pages = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
   if (pages == MAP_FAILED) return nullptr;
-  if (large) madvise(pages, bytes, MADV_HUGEPAGE);  // Advice may be refused.
+  if (large) AdviseHugePages(pages, bytes);
   return {pages, [bytes](void* start) { munmap(start, bytes); }};
 }
 

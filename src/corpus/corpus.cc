@@ -1,13 +1,12 @@
 #include "w2v/corpus.h"
 
-#include <malloc.h>
-
 #include <algorithm>
 #include <array>
 #include <optional>
 
 #include <absl/cleanup/cleanup.h>
 
+#include "base/linux.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "corpus/alignment.h"
@@ -113,7 +112,7 @@ absl::StatusOr<Corpus::Contents> ReadContents(const Options& options, const Read
                                               const TextPart* part) {
   W2V_RETURN_IF_ERROR(Validate(options));
   // The counters hold every distinct token; return their memory before the matrices need it.
-  const absl::Cleanup release_memory = [] { malloc_trim(0); };
+  const absl::Cleanup release_memory = ReleaseFreeMemory;
   const auto encode = [&] {
     return options.labels.empty() ? Encode(options, reading, nullptr, part)
                                   : EncodeWithLabels(options, reading);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <filesystem>
 
+#include "base/linux.h"
 #include "base/status.h"
 
 namespace w2v {
@@ -13,8 +14,7 @@ namespace fs = std::filesystem;
 // Whether the path will mean the same to another process.
 bool Lasts(const std::string& path) {
   std::error_code error;
-  return path != "-" && !path.starts_with("/dev/std") && !path.starts_with("/dev/fd/") &&
-         !path.starts_with("/proc/") && !fs::is_other(path, error);
+  return path != "-" && !IsProcessPath(path) && !fs::is_other(path, error);
 }
 
 // An option's values, as another process could use them.

@@ -3,6 +3,7 @@
 
 #include "base/documents.h"
 #include "base/format.h"
+#include "base/linux.h"
 #include "base/machine.h"
 #include "base/unicode.h"
 #include "support/support.h"
