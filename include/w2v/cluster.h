@@ -10,6 +10,8 @@
 #include "w2v/output_file.h"
 #include "w2v/search.h"
 
+// Threads may call these at once, as long as each has its own OutputFile.
+
 namespace w2v {
 
 // Spherical k-means. Returns each word's class, numbered in the order of the classes' first words.

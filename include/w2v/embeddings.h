@@ -14,7 +14,7 @@ namespace w2v {
 // A model gives a word an input vector, and an output vector for being predicted.
 enum class WhichVectors { kInput, kOutput, kSum };
 
-// One vector for each word, in the vocabulary's order.
+// One vector for each word, in the vocabulary's order. Threads may read it at once.
 struct Embeddings {
   Vocabulary vocabulary;
   Matrix vectors;

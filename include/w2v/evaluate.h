@@ -11,6 +11,8 @@
 
 #include "w2v/search.h"
 
+// Threads may call these at once, and may share a WordSpace and a set.
+
 namespace w2v {
 
 // The first word is to the second as the third is to the fourth.

@@ -11,6 +11,9 @@
 #include "w2v/output_file.h"
 #include "w2v/vocabulary.h"
 
+// Threads may call these at once, as long as each has its own OutputFile and nothing changes the
+// vectors that are being saved.
+
 namespace w2v {
 
 // See docs/files.md. kNpy and kTsv keep their words in a second file.

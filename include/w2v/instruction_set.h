@@ -6,6 +6,8 @@
 
 #include <absl/status/status.h>
 
+// Any thread may call these. Do not call UseInstructionSet while another thread trains or searches.
+
 namespace w2v {
 
 // Those that this build has and this CPU runs, best first, such as "AVX512", "AVX2" and "NEON".

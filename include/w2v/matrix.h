@@ -9,7 +9,7 @@
 
 namespace w2v {
 
-// Rows of floats, a fixed distance apart.
+// Rows of floats, a fixed distance apart. Threads may read it at once, or write different rows.
 class Matrix {
  public:
   static constexpr size_t kFloatsPerLine = 16;

@@ -12,6 +12,7 @@ namespace w2v {
 class File;
 
 // Somewhere to put a result. Opening it before the work starts shows that it can be written.
+// Use one from one thread at a time.
 class OutputFile {
  public:
   using Sink = std::function<absl::Status(std::string_view bytes)>;

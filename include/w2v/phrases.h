@@ -23,7 +23,7 @@ struct Phrase {
   bool operator==(const Phrase&) const = default;
 };
 
-// An immutable table of phrases. Copies share their contents.
+// An immutable table of phrases. Copies share their contents, and threads may share it.
 class Phrases {
  public:
   static constexpr size_t kMaxPasses = kMaxPhrasePasses;

@@ -9,6 +9,8 @@
 
 #include "w2v/search.h"
 
+// Threads may draw maps at once, and may share a WordSpace.
+
 namespace w2v {
 
 struct Plot {

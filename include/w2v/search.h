@@ -27,6 +27,7 @@ struct Term {
 
 // Exact searches by cosine. A zero vector has cosine 0 with everything. An unknown word is
 // kNotFound. Where a function takes `words`, it looks only at the first so many; 0 means all.
+// Any number of threads may search one WordSpace at once.
 class WordSpace {
  public:
   // The vectors must not change afterwards. `threads` 0 means all cores.

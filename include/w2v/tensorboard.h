@@ -12,7 +12,7 @@ namespace w2v {
 
 class File;
 
-// A folder for `tensorboard --logdir`.
+// A folder for `tensorboard --logdir`. Use it from one thread at a time.
 class TensorBoardLog {
  public:
   // Creates the folder if need be, and a new event file in it.

@@ -21,7 +21,7 @@ struct WordCount {
   bool operator==(const WordCount&) const = default;
 };
 
-// An immutable list of words. Copies share their contents.
+// An immutable list of words. Copies share their contents, and threads may share it.
 class Vocabulary {
  public:
   explicit Vocabulary(std::vector<WordCount> entries);

@@ -53,9 +53,9 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
 
 }  // namespace
 
-Encoder::Encoder(File scratch, Tokenize rule, bool given, TextRules rules)
+Encoder::Encoder(File scratch, Tokenize rule, bool pretokenized, TextRules rules)
     : scratch_(std::move(scratch)),
-      counters_([=] { return WordCounter(Tokenizer(rule, given, rules)); }) {}
+      counters_([=] { return WordCounter(Tokenizer(rule, pretokenized, rules)); }) {}
 
 absl::StatusOr<Oddities> Encoder::Count(const PieceSource& text) {
   // Other threads scan one batch while this one reads and unpacks the next. A piece may hold a

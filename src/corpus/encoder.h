@@ -19,7 +19,7 @@ namespace w2v {
 class Encoder {
  public:
   // The last three are for the Tokenizer.
-  Encoder(File scratch, Tokenize rule, bool given, TextRules rules);
+  Encoder(File scratch, Tokenize rule, bool pretokenized, TextRules rules);
 
   absl::StatusOr<Oddities> Count(const PieceSource& text);
 

@@ -22,8 +22,8 @@ class Segmenter;
 // Unicode, and needs to see each different token just once.
 class Tokenizer {
  public:
-  // With `given`, the text comes from CutSentences.
-  Tokenizer(Tokenize rule, bool given, TextRules rules = {});
+  // With `pretokenized`, the text comes from CutSentences.
+  Tokenizer(Tokenize rule, bool pretokenized, TextRules rules = {});
   Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();
 
@@ -41,7 +41,7 @@ class Tokenizer {
   void AddProse(std::string_view part);
 
   Tokenize rule_;
-  bool given_;
+  bool pretokenized_;
   TextRules rules_;
   std::array<bool, 256> separates_{};
   std::unique_ptr<Segmenter> segmenter_;

@@ -135,7 +135,7 @@ absl::StatusOr<WholeText> JoinPhrases(const WholeText& whole, std::span<const Ph
   return WholeText{Vocabulary(std::move(words)), std::move(text)};
 }
 
-absl::Status Spell(const WholeText& whole, bool given,
+absl::Status Spell(const WholeText& whole, bool pretokenized,
                    const std::function<absl::Status(std::string)>& sink) {
   const std::span<const Token> tokens = whole.text.tokens();
   const std::span<const WordCount> words = whole.words.entries();
@@ -147,7 +147,7 @@ absl::Status Spell(const WholeText& whole, bool given,
     for (size_t at = chunks[chunk].begin; at < chunks[chunk].end; ++at) {
       const bool ends_line = tokens[at].word() == line_break;
       text += ends_line ? std::string_view("\n") : words[tokens[at].word()].word;
-      if (given) {
+      if (pretokenized) {
         text += kGivenTokenEnd;
       } else if (!ends_line && at + 1 < tokens.size() && tokens[at + 1].word() != line_break) {
         text += ' ';

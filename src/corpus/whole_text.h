@@ -26,8 +26,9 @@ std::vector<Phrase> FindPhrases(const WholeText& whole, const Options& options, 
 absl::StatusOr<WholeText> JoinPhrases(const WholeText& whole, std::span<const Phrase> phrases,
                                       size_t pass, const std::string& temp_dir);
 
-// Passes on the text in parts that hold whole words. With `given`, they are as from CutSentences.
-absl::Status Spell(const WholeText& whole, bool given,
+// Passes on the text in parts that hold whole words. With `pretokenized`, they are as from
+// CutSentences.
+absl::Status Spell(const WholeText& whole, bool pretokenized,
                    const std::function<absl::Status(std::string)>& sink);
 
 }  // namespace w2v

@@ -11,8 +11,8 @@
 
 #include "base/parallel.h"
 #include "kernel/kernels.h"
-#include "query/leaders.h"
 #include "query/sketch.h"
+#include "query/top_k.h"
 #include "w2v/search.h"
 
 namespace w2v {
@@ -70,11 +70,11 @@ class QueryDots {
 class PanelSearch {
  public:
   PanelSearch(const Matrix& queries, Chunking::Range range, size_t count)
-      : first_query_(range.begin), leaders_(range.end - range.begin, Leaders(count)) {
+      : first_query_(range.begin), best_(range.end - range.begin, TopK(count)) {
     panel_.columns.resize(queries.columns());
     panel_.thresholds.values.fill(std::numeric_limits<float>::infinity());
-    for (size_t i = 0; i < leaders_.size(); ++i) {
-      panel_.thresholds.values[i] = leaders_[i].threshold();
+    for (size_t i = 0; i < best_.size(); ++i) {
+      panel_.thresholds.values[i] = best_[i].threshold();
       for (const auto [column, value] : std::views::zip(panel_.columns, queries[first_query_ + i]))
         column.values[i] = value;
     }
@@ -84,24 +84,24 @@ class PanelSearch {
     for (uint64_t hits = kernels_.score_panel(panel_, rows, scales, scores_.data()); hits != 0;
          hits &= hits - 1) {
       const int j = std::countr_zero(hits);
-      for (size_t i = 0; i < leaders_.size(); ++i) {
+      for (size_t i = 0; i < best_.size(); ++i) {
         if (scores_[j].values[i] <= panel_.thresholds.values[i]) continue;
-        leaders_[i].Offer({static_cast<WordId>(first_word + j), scores_[j].values[i]});
-        panel_.thresholds.values[i] = leaders_[i].threshold();
+        best_[i].Offer({static_cast<WordId>(first_word + j), scores_[j].values[i]});
+        panel_.thresholds.values[i] = best_[i].threshold();
       }
     }
   }
 
   void Store(std::vector<std::vector<Neighbour>>& rankings) {
-    for (size_t query = first_query_; Leaders& leaders : leaders_)
-      rankings[query++] = std::move(leaders).Ranking();
+    for (size_t query = first_query_; TopK& best : best_)
+      rankings[query++] = std::move(best).Ranking();
   }
 
  private:
   std::array<PanelValues, kBlockWords> scores_;
   Panel panel_;
   size_t first_query_;
-  std::vector<Leaders> leaders_;
+  std::vector<TopK> best_;
   Kernels kernels_ = BestKernels();
 };
 
@@ -181,14 +181,14 @@ std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t
       WithThreads(threads_, [&] { return sketch_->sketch->Candidates(query, count, words); });
 
   QueryDots with_query(vectors, {&query, 1});
-  Leaders leaders(count);
+  TopK best(count);
   Block block{};
   for (const auto some : candidates | std::views::chunk(kBlockWords)) {
     std::ranges::transform(some, block.begin(), [&](WordId word) { return vectors[word].data(); });
     const GroupValues* dots = with_query.Of(block, some.size());
-    for (const WordId word : some) leaders.Offer({word, dots++->front() * inverse_lengths_[word]});
+    for (const WordId word : some) best.Offer({word, dots++->front() * inverse_lengths_[word]});
   }
-  return std::move(leaders).Ranking();
+  return std::move(best).Ranking();
 }
 
 std::vector<std::vector<Neighbour>> WordSpace::Nearest(const Matrix& queries, size_t count,

@@ -8,7 +8,7 @@
 #include "base/spelling.h"
 #include "base/status.h"
 #include "kernel/kernels.h"
-#include "query/leaders.h"
+#include "query/top_k.h"
 
 namespace w2v {
 

@@ -6,7 +6,7 @@
 #include <ranges>
 
 #include "base/parallel.h"
-#include "query/leaders.h"
+#include "query/top_k.h"
 
 namespace w2v {
 namespace {
@@ -60,7 +60,7 @@ std::vector<WordId> Sketch::Candidates(std::span<const float> query, size_t coun
 std::vector<WordId> Sketch::CandidatesIn(Chunking::Range words, std::span<const float> query,
                                          size_t count) const {
   const Kernels kernels = BestKernels();
-  Leaders floors(count);
+  TopK floors(count);
   std::vector<Neighbour> ceilings;
   std::array<float, kBlockWords> dots{};
   for (size_t first = words.begin; first < words.end; first += kBlockWords) {

@@ -1,7 +1,7 @@
 #include <cmath>
 
-#include "query/leaders.h"
 #include "query/sketch.h"
+#include "query/top_k.h"
 #include "query/tsne.h"
 #include "support/reference.h"
 #include "support/support.h"

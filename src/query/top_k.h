@@ -12,9 +12,9 @@
 namespace w2v {
 
 // The best `count` words offered so far.
-class Leaders {
+class TopK {
  public:
-  explicit Leaders(size_t count) : count_(count) {}
+  explicit TopK(size_t count) : count_(count) {}
 
   // What a word must beat to get in.
   float threshold() const { return threshold_; }
@@ -47,9 +47,9 @@ class Leaders {
 
 // The highest scores, by their places.
 inline std::vector<Neighbour> BestOf(std::span<const float> scores, size_t count) {
-  Leaders leaders(count);
-  for (WordId word = 0; word < scores.size(); ++word) leaders.Offer({word, scores[word]});
-  return std::move(leaders).Ranking();
+  TopK best(count);
+  for (WordId word = 0; word < scores.size(); ++word) best.Offer({word, scores[word]});
+  return std::move(best).Ranking();
 }
 
 }  // namespace w2v
