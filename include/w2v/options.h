@@ -17,7 +17,7 @@ enum class Tokenize { kSpaces, kWords };
 enum class PhraseScore { kWord2phrase, kNpmi };
 
 // docs/losses.md says which of these to choose.
-enum class Loss { kNegativeSampling, kNce, kHierarchicalSoftmax, kMultiLabel };
+enum class Loss { kNegativeSampling, kNce, kHierarchicalSoftmax, kMultiLabel, kMargin };
 enum class Optimizer { kSgd, kAdagrad, kAdam };
 enum class Noise { kUnigram, kLogUniform };
 enum class BatchLoss { kSum, kMean };
@@ -88,6 +88,8 @@ struct Options {
   // kUnigram draws a word by its count to the power `ns_exponent`, and kLogUniform by its rank.
   Noise noise = Noise::kUnigram;
   double ns_exponent = 0.75;
+  // For Loss::kMargin: by how much a neighbour must outscore each noise word.
+  double margin = 4;
 
   // The run.
 

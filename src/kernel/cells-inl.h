@@ -6,6 +6,7 @@
 #define W2V_KERNEL_CELLS_INL_H_
 #endif
 
+#include <algorithm>
 #include <array>
 #include <numbers>
 
@@ -77,13 +78,78 @@ struct LogisticCells {
   }
 };
 
+struct MarginCells {
+  static void Descend(const Tile& tile, float rate, float* cells) {
+    Cells scores;
+    std::copy_n(cells, tile.output_count * kGroup, Flat(scores.values.data()));
+    alignas(16) const GroupValues scales = OverNoise(tile, rate);
+    // Each pair that falls short pushes its target up and its noise word down.
+    const auto slope = [](Vector shortfall, Vector weight) HWY_ATTR {
+      return hn::IfThenElseZero(shortfall > hn::Zero(kFloats), weight);
+    };
+    for (size_t at = 0; at < tile.output_count * kGroup; at += kLanes) {
+      const Vector sum =
+          SumOverPairs(tile, scores.values.data(), at, hn::Load(kFloats, cells + at), slope);
+      hn::Store(sum * ForEachInput(scales, at), kFloats, cells + at);
+    }
+  }
+
+  static float Loss(const Tile& tile, const float* cells) {
+    const size_t count = tile.output_count * kGroup;
+    alignas(16) const GroupValues scales = OverNoise(tile, 1);
+    const auto hinge = [](Vector shortfall, Vector weight)
+                           HWY_ATTR { return weight * hn::Max(shortfall, hn::Zero(kFloats)); };
+    Vector total = hn::Zero(kFloats);
+    for (size_t at = 0; at < count; at += kLanes) {
+      const Vector sum = SumOverPairs(tile, reinterpret_cast<const GroupValues*>(cells), at,
+                                      hn::Load(kFloats, cells + at), hinge);
+      // Only the targets' sums are positive, so each pair counts once.
+      const Vector loss = hn::Max(sum * ForEachInput(scales, at), hn::Zero(kFloats));
+      total += hn::IfThenElseZero(hn::FirstN(kFloats, count - at), loss);
+    }
+    return hn::GetLane(hn::SumOfLanes(kFloats, total));
+  }
+
+ private:
+  // For each of the cells from `at`, the value of its input.
+  static HWY_INLINE Vector ForEachInput(const GroupValues& values, size_t at) {
+    return kLanes < kGroup ? hn::Set(kFloats, values[at % kGroup])
+                           : hn::LoadDup128(kFloats, values.data());
+  }
+
+  // For each input, `amount` over the total weight of its noise, or 0 if it has none.
+  static HWY_INLINE GroupValues OverNoise(const Tile& tile, float amount) {
+    GroupValues totals{};
+    for (size_t j = 0; j < tile.output_count; ++j) {
+      for (size_t i = 0; i < kGroup; ++i) totals[i] -= std::min(tile.weights[j][i], 0.0F);
+    }
+    for (float& total : totals) total = total > 0 ? amount / total : 0;
+    return totals;
+  }
+
+  // The cells from `at` have the scores x. Each is paired with the cells of its input that have the
+  // other sign. Returns its own weight times the sum of term(shortfall, the other's |w|).
+  template <class Term>
+  static HWY_INLINE Vector SumOverPairs(const Tile& tile, const GroupValues* scores, size_t at,
+                                        Vector x, const Term& term) {
+    const Vector w = hn::Load(kFloats, Flat(tile.weights.data()) + at);
+    const Vector sign = hn::CopySign(hn::Set(kFloats, 1.0F), w);
+    const Vector start = hn::NegMulAdd(sign, x, hn::Set(kFloats, tile.margin));
+    const Vector zero = hn::Zero(kFloats);
+    Vector sum = zero;
+    for (size_t j = 0; j < tile.output_count; ++j) {
+      const Vector other =
+          hn::Max(hn::NegMulAdd(sign, ForEachInput(tile.weights[j], at), zero), zero);
+      sum += term(hn::MulAdd(sign, ForEachInput(scores[j], at), start), other);
+    }
+    return w * sum;
+  }
+};
+
 // Calls `use` with the tile's cell function.
 template <class Use>
 HWY_INLINE auto WithCells(const Tile& tile, const Use& use) {
-  switch (tile.cell_function) {
-    case CellFunction::kLogistic:
-      break;
-  }
+  if (tile.cell_function == CellFunction::kMargin) return use(MarginCells());
   return use(LogisticCells());
 }
 

@@ -25,6 +25,9 @@ enum class CellFunction {
   // A cell has the label y = 1 if w is positive, else y = 0. Its loss is |w| times the
   // cross-entropy of y and sigmoid(x), so g = rate * |w| * (y - sigmoid(x)).
   kLogistic,
+  // For each input, the cells of positive weight are targets, and the others noise. A target's loss
+  // is w times the weighted mean, over the noise, of max(0, margin - x + x of the noise).
+  kMargin,
 };
 
 // Every input row h meets every output row u in a cell, with the score x = h.u and a weight. A step
@@ -38,6 +41,7 @@ struct Tile {
   alignas(64) std::array<GroupValues, kMaxOutputs> offsets{};
 
   CellFunction cell_function = CellFunction::kLogistic;
+  float margin = 0;
 
   ConstGroupRows inputs{};
   GroupRows input_steps{};  // Each input's step is added here; it may be the input itself.

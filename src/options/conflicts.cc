@@ -76,6 +76,8 @@ absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
        "-hs 1 adds to negative sampling only; drop it or -loss"},
       {!loss.draws_noise && options.noise != Noise::kUnigram,
        "-noise is for the losses that draw noise words, and this one draws none"},
+      {options.margin != Options().margin && recipe.loss != Loss::kMargin,
+       "-margin is for -loss margin"},
       {options.num_skips > 2 * options.window,
        "-num-skips cannot be above twice -window: the window holds no more words"},
       {options.phrase_score == PhraseScore::kNpmi && recipe.phrase_threshold >= 1,

@@ -72,6 +72,9 @@ inline constexpr auto kLosses = std::to_array<LossTraits>({
      .biases = 2,
      .draws_noise = false,
      .works_on_copies = false},
+    {.name = "margin",
+     .skip_gram = {.rates = {0.025, 0.3, 0.02}, .batch_sizes = kSkipGramBatches},
+     .cbow = {.rates = {0.05, 0.3, 0.02}, .batch_sizes = kCbowBatches}},
 });
 
 constexpr const LossTraits& TraitsOf(Loss loss) { return kLosses[std::to_underlying(loss)]; }

@@ -53,6 +53,24 @@ double ReferenceLoss(const Tile& tile, size_t size) {
   return loss;
 }
 
+double ReferenceMarginLoss(const Tile& tile, size_t size) {
+  double loss = 0;
+  for (size_t i = 0; i < kGroup; ++i) {
+    const auto score = [&](size_t j) { return Dot(tile.inputs[i], tile.outputs[j], size); };
+    double noise_weight = 0;
+    double hinges = 0;
+    for (size_t noise = 0; noise < tile.output_count; ++noise) {
+      const double weight = std::max(0.0F, -tile.weights[noise][i]);
+      noise_weight += weight;
+      for (size_t j = 0; j < tile.output_count; ++j)
+        hinges += weight * std::max(0.0F, tile.weights[j][i]) *
+                  std::max(0.0, tile.margin - score(j) + score(noise));
+    }
+    if (noise_weight > 0) loss += hinges / noise_weight;
+  }
+  return loss;
+}
+
 void ReferenceTrain(const Tile& tile, size_t size, double rate) {
   std::vector<std::array<double, kGroup>> g(tile.output_count);
   for (size_t j = 0; j < tile.output_count; ++j) {
@@ -217,6 +235,35 @@ TEST_P(KernelsTest, StepIsTheGradientByFiniteDifferences) {
       EXPECT_NEAR(step / kRate, -Slope(value, [&] { return ReferenceLoss(before.tile, kSize); }),
                   0.01);
     }
+  }
+}
+
+TEST_P(KernelsTest, TheMarginsStepIsItsGradientByFiniteDifferences) {
+  constexpr size_t kSize = 19;
+  constexpr float kRate = 1e-3;
+  for (const size_t outputs : {7, 18, 32}) {
+    Problem before(kSize, outputs, 12);
+    Problem after(kSize, outputs, 12);
+    for (Tile* tile : {&before.tile, &after.tile}) {
+      tile->cell_function = CellFunction::kMargin;
+      tile->margin = 0.3;  // About a quarter of the pairs meet it.
+      // One input has no noise, and so no loss.
+      for (GroupValues& weights : tile->weights) weights[2] = std::abs(weights[2]);
+    }
+    const auto loss = [&] { return ReferenceMarginLoss(before.tile, kSize); };
+    EXPECT_NEAR(kernels_.loss(before.tile, kSize), loss(), 1e-5 * loss());
+    kernels_.train(after.tile, kSize, kRate);
+    std::vector<double> steps;
+    std::vector<double> descents;
+    for (const auto matrix : {&Problem::inputs, &Problem::outputs}) {
+      for (size_t cell = 0; cell < 12 * kSize; ++cell) {
+        float& value = (before.*matrix)[cell / kSize][cell % kSize];
+        steps.push_back(((after.*matrix)[cell / kSize][cell % kSize] - value) / kRate);
+        descents.push_back(-Slope(value, loss));
+      }
+    }
+    // A few differences reach across the hinge's corner.
+    EXPECT_LT(RelativeError(steps, descents), 0.01) << outputs;
   }
 }
 

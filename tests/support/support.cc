@@ -98,7 +98,8 @@ double TopicPurity(Embeddings embeddings) {
 std::vector<Method> EveryMethod() {
   std::vector<Method> methods = {{Loss::kMultiLabel, Optimizer::kAdagrad, false},
                                  {Loss::kMultiLabel, Optimizer::kAdam, false}};
-  for (const Loss loss : {Loss::kNegativeSampling, Loss::kNce, Loss::kHierarchicalSoftmax}) {
+  for (const Loss loss :
+       {Loss::kNegativeSampling, Loss::kNce, Loss::kHierarchicalSoftmax, Loss::kMargin}) {
     for (const Optimizer optimizer : {Optimizer::kSgd, Optimizer::kAdagrad, Optimizer::kAdam}) {
       for (const bool cbow : {false, true}) methods.emplace_back(loss, optimizer, cbow);
     }
