@@ -9,6 +9,7 @@ import sys
 import tempfile
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -76,12 +77,17 @@ def measure(trainer: Trainer, job: Job, sets: list[Path]) -> Result:
         return Result(seconds, max(kilobytes) / 1024, score(Path(folder, "vectors.bin"), sets))
 
 
+def time_ratios(runs: Sequence[Result], base: Sequence[Result]) -> list[float]:
+    """Each is taken within one round, since the machine's speed drifts."""
+    return [run.seconds / ours.seconds for run, ours in zip(runs, base, strict=True)]
+
+
 def print_table(results: dict[str, list[Result]], sets: list[Path]) -> None:
-    """The first trainer is the base of the ratios, which are taken within each round."""
+    """The first trainer is the base of the ratios."""
     base = next(iter(results.values()))
     rows = [["Trainer", "Seconds", "Ratio", "Ratio's range", "MB", *(s.stem for s in sets)]]
     for name, runs in results.items():
-        ratios = [run.seconds / ours.seconds for run, ours in zip(runs, base, strict=True)]
+        ratios = time_ratios(runs, base)
         rows.append(
             [
                 name,
@@ -116,6 +122,7 @@ def make_parser(name: str, description: str | None) -> argparse.ArgumentParser:
     )
     add = parser.add_argument
     add("corpus", type=existing)
+    add("--sets", nargs="+", type=existing, default=[], help="evaluation sets")
     add("--rounds", type=positive, default=3, help="runs of each trainer")
     add(
         "--threads",
@@ -172,11 +179,7 @@ def choose_trainers(arguments: argparse.Namespace) -> list[Trainer]:
     return [trainer for trainer in chosen if trainer.name not in arguments.skip]
 
 
-def main() -> None:
-    parser = make_parser("perf/compare", __doc__)
-    parser.add_argument("--sets", nargs="+", type=existing, default=[], help="evaluation sets")
-    arguments = parser.parse_args()
-    chosen = choose_trainers(arguments)
+def run(chosen: list[Trainer], arguments: argparse.Namespace) -> None:
     for threads in arguments.threads:
         results: dict[str, list[Result]] = {}
         for seed in range(1, arguments.rounds + 1):
@@ -187,6 +190,11 @@ def main() -> None:
                 print(f"round {seed}: {trainer.name}, {result.seconds:.2f} s", file=sys.stderr)
         print(f"\n{'CBOW' if arguments.cbow else 'Skip-gram'}, threads: {threads}\n")
         print_table(results, arguments.sets)
+
+
+def main() -> None:
+    arguments = make_parser("perf/compare", __doc__).parse_args()
+    run(choose_trainers(arguments), arguments)
 
 
 if __name__ == "__main__":

@@ -52,21 +52,18 @@ def run(case: Case, trainers: list[Trainer], rounds: int) -> list[str]:
         [compare.measure(one, replace(case.job, seed=seed), case.sets) for one in trainers]
         for seed in range(1, rounds + 1)
     ]
-    seconds = median(results[0].seconds for results in by_round)
-    ratios = [
-        median(results[k].seconds / results[0].seconds for results in by_round)
-        for k in range(1, len(trainers))
-    ]
-    scores = [
+        ours, *peers = by_trainer = list(zip(*by_round, strict=True))
+    seconds = median(result.seconds for result in ours)
+    ratios = [median(compare.time_ratios(runs, ours)) for runs in peers]
+scores = [
         " / ".join(f"{mean(one):.1f}" for one in zip(*(r.scores for r in runs), strict=True))
-        for runs in zip(*by_round, strict=True)
+        for runs in by_trainer
     ]
     return [f"{seconds:.3g}", *(f"{ratio:.1f}" for ratio in ratios), *scores]
 
 
 def main() -> None:
     parser = compare.make_parser("perf/grid", __doc__)
-    parser.add_argument("--sets", nargs="+", type=compare.existing, default=[], help="for the text")
     parser.add_argument("--only", type=re.compile, default="", help="a pattern for rows' names")
     arguments = parser.parse_args()
     base = compare.make_job(arguments, max(arguments.threads))

@@ -6,12 +6,12 @@
 #include <print>
 #include <ranges>
 
+#include "app/export.h"
 #include "base/status.h"
 #include "cli/run.h"
 #include "train/hogwild.h"
 #include "train/training.h"
 #include "tuning_flags.h"
-#include "w2v/formats.h"
 
 namespace w2v {
 namespace {
@@ -77,6 +77,8 @@ class SteppedCommand : public cli::Command {
                      "tiles in each turn; a longer one runs faster; 0 runs as w2v-fast does", 0,
                      1024});
     table.push_back({"output", &output_, "vector file"});
+    table.push_back({"debug", &debug_, "0 prints nothing"});
+    table.append_range(vectors_.flags());
     table.append_range(TuningFlags(tuning_));
     return table;
   }
@@ -93,13 +95,13 @@ class SteppedCommand : public cli::Command {
     W2V_ASSIGN_OR_RETURN(Training training, Training::Start(std::move(setup)));
     W2V_RETURN_IF_ERROR(training.Run({}));
     const Checkpoint state = training.state();
-    if (turn_ > 0) {
+    if (turn_ > 0 && debug_ > 0) {
       std::println(
           "{:.2f} rows change cores for each trained word",
           static_cast<double>(moves) / static_cast<double>(StateOf(state).cursor.trained_items));
     }
-    W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors());
-    return SaveVectors(embeddings, FormatOfName(output_), file);
+    W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(vectors_.which));
+    return vectors_.Save(embeddings, state, file, 0);
   }
 
  private:
@@ -107,7 +109,9 @@ class SteppedCommand : public cli::Command {
   Tuning tuning_;
   int64_t workers_ = 32;
   int64_t turn_ = 1;
+  int64_t debug_ = 1;
   std::string output_;
+  Export vectors_;
 };
 
 }  // namespace

@@ -97,6 +97,13 @@ def deterministic() -> Trainer:
     )
 
 
+def tuned(stepped_workers: int | None, extra: list[str]) -> Trainer:
+    """w2v-stepped, which has a flag for each fitted constant."""
+    way = flags({"workers": stepped_workers} if stepped_workers else {"turn": 0})
+    program = W2V_FAST.parent / "perf" / "w2v-stepped"
+    return Trainer(" ".join(extra), lambda job: [str(program), *our_flags(job), *way, *extra])
+
+
 def mpi(ranks: int) -> Trainer:
     """All on this machine, each with the job's threads."""
     launch = [
@@ -128,7 +135,7 @@ def method(loss: str, optimizer: str) -> Trainer:
 
 
 def other_methods() -> list[Trainer]:
-    pairs = product(["ns", "nce", "hs", "multilabel"], ["sgd", "adagrad", "adam"])
+    pairs = product(["ns", "nce", "hs", "margin", "multilabel"], ["sgd", "adagrad", "adam"])
     return [method(*pair) for pair in pairs if pair != ("ns", "sgd")]
 
 

@@ -4,29 +4,32 @@
 #include "base/documents.h"
 #include "base/interrupt.h"
 #include "base/status.h"
+#include "formats/checkpoint_file.h"
 #include "model/state.h"
 #include "w2v/cluster.h"
 
 namespace w2v {
 
 absl::Status Outputs::CheckPaths(const std::string& output) const {
-  const std::vector<NamedPath> results = {{"-output", output},
-                                          {"-save-vocab", request_.save_vocab},
-                                          {"-save-phrases", request_.save_phrases}};
   std::vector<NamedPath> read = PathsRead(options_);
-  std::vector<NamedPath> written = results;
-  written.push_back(
-      {"the output's word list", WordListOf(output, request_.vectors.FormatFor(output)), true});
-  written.push_back({"-log-dir", request_.log_dir});
+  std::vector<NamedPath> written = {
+      {"-output", output},
+      {"-save-vocab", request_.save_vocab},
+      {"-save-phrases", request_.save_phrases},
+      {"the output's word list", WordListOf(output, request_.vectors.FormatFor(output)), true},
+      {"-log-dir", request_.log_dir}};
+  if (!request_.log_dir.empty())
+    written.push_back({"the vectors of -log-dir", request_.log_dir + "/w2v-vectors.tsv"});
+  // The checkpoint may replace the one that the run starts from, as it holds all that was there.
+  if (!SameFile(request_.checkpoint, request_.init) || !IsCheckpoint(HeadOf(request_.init)))
+    read.push_back({"-init", request_.init});
   if (request_.checkpoint.empty() || SameFile(request_.checkpoint, request_.resume)) {
     written.push_back({"-resume", request_.resume == "-" ? "" : request_.resume});
   } else {
     written.push_back({"-checkpoint", request_.checkpoint});
     read.push_back({"-resume", request_.resume});
   }
-  W2V_RETURN_IF_ERROR(CheckPathsDiffer(written, read));
-  // -checkpoint may replace the -init file, as it holds the whole model. No other output may.
-  return CheckPathsDiffer(results, {{{"-init", request_.init}}});
+  return CheckPathsDiffer(written, read);
 }
 
 absl::Status Outputs::Open() {

@@ -198,7 +198,7 @@ TEST_F(CheckpointTest, InitCutsAndJoinsNewTextAsTheModelDid) {
                   new.txt;
               echo rare words >>
               new.txt train - init old.model - input new.txt - save - vocab words - output v)
-      "))
+  "))
       << err_;
   EXPECT_THAT(folder_.Read("words"), HasSubstr("\nisaac_newton 23\n"));
   EXPECT_THAT(err_, HasSubstr("2 new words are left out: under -min-count 5 in the new text"));
@@ -217,6 +217,18 @@ TEST_F(CheckpointTest, AModelsNameKeepsTheWholeModel) {
   for (const std::string flag : {"-init", "-resume"}) {
     EXPECT_FALSE(Run("w2v -input in.txt -temp-dir missing " + flag + " m.model.zst"));
     EXPECT_THAT(err_, HasSubstr("scratch file in missing"));
+  }
+}
+
+TEST_F(CheckpointTest, OnlyACheckpointMayReplaceTheInitFile) {
+  ASSERT_TRUE(
+      Run("train -input in.txt -output v -checkpoint c -log-dir log; train -input in.txt -init c "
+          "-checkpoint c -output w"))
+      << err_;
+  for (const std::string flags :
+       {"-init c -output c", "-init v -checkpoint v", "-init log/w2v-vectors.tsv -log-dir log"}) {
+    EXPECT_FALSE(Run("train -input in.txt " + flags));
+    EXPECT_THAT(err_, HasSubstr("and -init are the same file")) << flags;
   }
 }
 

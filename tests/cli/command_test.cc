@@ -176,10 +176,11 @@ TEST_F(CommandTest, DrawsABarOnATerminal) {
 }
 
 TEST_F(CommandTest, WarnsOfBadBytesAndOfTooLittleText) {
-  ASSERT_TRUE(Run(R"(printf 'a b caf\xe9' | w2v -input - -min-count 1 -debug 0 -output v)"));
+  ASSERT_TRUE(
+      Run(R"(printf 'a b caf\xe9' | w2v -input - -min-count 1 -debug 0 -sample 1e-3 -output v)"));
   EXPECT_THAT(err_, HasSubstr("invalid UTF-8 or NUL bytes, the first at byte 4 of -"));
   EXPECT_THAT(err_, HasSubstr("-encoding NAME"));
-  EXPECT_THAT(err_, HasSubstr("try -sample 0"));
+  EXPECT_THAT(err_, HasSubstr("-sample 0.001 left only"));
 }
 
 TEST_F(CommandTest, VersionNamesTheInstructionSet) {
