@@ -20,12 +20,12 @@ constexpr std::string_view kOnlyInsideWords = "\",.:;";
 
 }  // namespace
 
-Tokenizer::Tokenizer(Tokenize rule, bool given, TextRules rules)
-    : rule_(rule), given_(given), rules_(rules) {
+Tokenizer::Tokenizer(Tokenize rule, bool pretokenized, TextRules rules)
+    : rule_(rule), pretokenized_(pretokenized), rules_(rules) {
   const auto separate = [&](std::string_view bytes) {
     for (const unsigned char byte : bytes) separates_[byte] = true;
   };
-  separate(given ? std::string_view(&kGivenTokenEnd, 1) : kSpaces);
+  separate(pretokenized ? std::string_view(&kGivenTokenEnd, 1) : kSpaces);
   if (rule == Tokenize::kWords) {
     separate(kNeverInWords);
     segmenter_ = std::make_unique<Segmenter>();
@@ -68,10 +68,14 @@ std::span<const std::string> Tokenizer::WordsOf(std::string_view token) {
     words_.emplace_back(part);
   };
   const auto is_graphic = [](unsigned char byte) { return absl::ascii_isgraph(byte); };
-  if ((given_ && rule_ == Tokenize::kSpaces) || std::ranges::all_of(token, is_graphic)) {
+  if ((pretokenized_ && rule_ == Tokenize::kSpaces) || std::ranges::all_of(token, is_graphic)) {
     add(token);
   } else if (rule_ == Tokenize::kWords && rules_.folds_twins) {
-    for (const std::string_view part : SplitAtSpaces(token)) add(FoldTwins(part));
+    for (const std::string_view part : SplitAtSpaces(token)) {
+      // A few Arabic ligatures stand for several words.
+      const std::string folded = FoldTwins(part);
+      std::ranges::for_each(SplitAtSpaces(folded), add);
+    }
   } else {
     for (const std::string_view part : SplitAtSpaces(token)) add(part);
   }

@@ -62,6 +62,13 @@ TEST(Tokenizer, TypographicTwinsAreOneWord) {
   EXPECT_EQ(Prose("well‐known well‑known well-known"), "well known well known well known");
 }
 
+TEST(Tokenizer, ALigatureOfTwoWordsGivesTwoBesideAnInvalidByte) {
+  EXPECT_THAT(Prose("\uFDFB"), testing::HasSubstr(" "));
+  Options options = PlainOptions();
+  options.tokenize = Tokenize::kWords;
+  EXPECT_EQ(Get(ReadText("\uFDFB\xE9", options)).tokens(), 2);
+}
+
 TEST(Tokenizer, ALongRunWithNoSpaceKeepsItsWords) {
   for (const std::string separator : {",", ";", "/", "—", "。", "、"}) {
     Random random(4);
