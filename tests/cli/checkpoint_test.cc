@@ -191,14 +191,11 @@ TEST_F(CheckpointTest, AVersionOneFileStillResumes) {
 }
 
 TEST_F(CheckpointTest, InitCutsAndJoinsNewTextAsTheModelDid) {
-  ASSERT_TRUE(Run(R"(
-    (cat in.txt; for i in $(seq 20); do echo "Isaac Newton, t0_$((i % 9 + 1))";
-                  done) > old.txt train - input old.txt - tokenize words - phrases 1 -
-                              output old.model printf 'ISAAC NEWTON! t1_1\n%.0s' {1..3} >
-                  new.txt;
-              echo rare words >>
-              new.txt train - init old.model - input new.txt - save - vocab words - output v)
-  "))
+  ASSERT_TRUE(Run(R"sh(
+    (cat in.txt; for i in $(seq 20); do echo "Isaac Newton, t0_$((i % 9 + 1))"; done) >old.txt
+    train -input old.txt -tokenize words -phrases 1 -output old.model
+    printf 'ISAAC NEWTON! t1_1\n%.0s' {1..3} >new.txt; echo rare words >>new.txt
+    train -init old.model -input new.txt -save-vocab words -output v)sh"))
       << err_;
   EXPECT_THAT(folder_.Read("words"), HasSubstr("\nisaac_newton 23\n"));
   EXPECT_THAT(err_, HasSubstr("2 new words are left out: under -min-count 5 in the new text"));

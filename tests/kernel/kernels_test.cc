@@ -259,11 +259,10 @@ TEST_P(KernelsTest, TheMarginsStepIsItsGradientByFiniteDifferences) {
       for (size_t cell = 0; cell < 12 * kSize; ++cell) {
         float& value = (before.*matrix)[cell / kSize][cell % kSize];
         steps.push_back(((after.*matrix)[cell / kSize][cell % kSize] - value) / kRate);
-        descents.push_back(-Slope(value, loss));
+        descents.push_back(-Slope(value, loss, 0x1p-14F));  // Too short to reach across a corner.
       }
     }
-    // A few differences reach across the hinge's corner.
-    EXPECT_LT(RelativeError(steps, descents), 0.01) << outputs;
+    EXPECT_LT(RelativeError(steps, descents), 0.002) << outputs;
   }
 }
 

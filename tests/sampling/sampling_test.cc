@@ -52,12 +52,12 @@ TEST(Noise, LogUniformFollowsTheRank) {
     ExpectBinomial(seen[rank], kDraws, chance);
     EXPECT_NEAR(noise.LogChance(rank), std::log(chance), 1e-6);
   }
-  EXPECT_EQ(noise.MostDistinct(), 20);
+  EXPECT_EQ(noise.MostDistinct(1000000), 20);
 }
 
 TEST(Noise, WordsTooRareToDrawAreOutOfReach) {
   const std::vector<WordCount> words = {{"", 1000000}, {"", 100000}, {"", 2}, {"", 1}};
-  EXPECT_EQ(NoiseDistribution(words, Noise::kUnigram, 1).MostDistinct(), 2);
+  EXPECT_EQ(NoiseDistribution(words, Noise::kUnigram, 1).MostDistinct(1000000), 2);
 }
 
 TEST(Skips, AreDifferentAndEven) {

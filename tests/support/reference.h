@@ -23,15 +23,14 @@ inline double Sigmoid(double x) { return 1 / (1 + std::exp(-x)); }
 
 // Of `loss()` with respect to `value`, by finite differences.
 template <class Number, class Function>
-double Slope(Number& value, const Function& loss) {
-  constexpr Number kNudge = 1.0 / 256;
+double Slope(Number& value, const Function& loss, Number nudge = 1.0 / 256) {
   const Number original = value;
-  value = original + kNudge;
+  value = original + nudge;
   const double above = loss();
-  value = original - kNudge;
+  value = original - nudge;
   const double below = loss();
   value = original;
-  return (above - below) / (2 * kNudge);
+  return (above - below) / (2 * nudge);
 }
 
 inline double RelativeError(std::vector<double> actual, const std::vector<double>& expected) {
