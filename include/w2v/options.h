@@ -89,7 +89,7 @@ struct Options {
   Noise noise = Noise::kUnigram;
   double ns_exponent = 0.75;
   // For Loss::kMargin: by how much a neighbour must outscore each noise word.
-  double margin = 4;
+  double margin = 1;
 
   // The run.
 

@@ -20,8 +20,9 @@ std::array<WordId, kGroup> WordsFrom(const Passage& passage, size_t position) {
 
 float SkipGram::Train(const Passage& passage, size_t position, Random& random,
                       const Losses& losses) {
-  const Band band = window_.Capped(passage, position, window_.Around(passage, position, random));
+  Band band = window_.Around(passage, position, random);
   if (band.total_weight == 0) return 0;
+  window_.Cap(passage, position, band);
   if (subwords_) {
     subwords_->Open(passage, position, position + kGroup);
     for (size_t i = 0; i < kGroup; ++i) {
@@ -43,7 +44,7 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
 }
 
 float Cbow::Train(const Passage& passage, size_t position, Random& random, const Losses& losses) {
-  const Band band = window_.Around(passage, position, random);
+  Band band = window_.Around(passage, position, random);
   if (band.total_weight == 0) return 0;
   const size_t first = band.end - band.words.size();
   if (subwords_) subwords_->Open(passage, first, band.end);
@@ -55,11 +56,11 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
   std::array<GroupValues, kGroup> own_centre{};
   float predictions = 0;
   // The band's weights are chances here, so repeats lower the weight of the predictions instead.
-  const float scale = window_.Capped(passage, position, band).scale;
+  window_.Cap(passage, position, band);
   for (size_t i = 0; i < kGroup; ++i) {
     tile_.inputs[i] = means[i] = scratch_[i].data();
     steps[i] = tile_.input_steps[i] = scratch_[kGroup + i].data();
-    predictions += own_centre[i][i] = scale * std::min(counts[i], 1.0F);
+    predictions += own_centre[i][i] = band.scale * std::min(counts[i], 1.0F);
   }
   for (const WordId word : WordsFrom(passage, band.end + kLookAhead - kGroup))
     tile_.AddUpcoming(inputs_.Peek(word));

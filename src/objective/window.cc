@@ -53,7 +53,7 @@ Band Window::Around(const Passage& passage, size_t position, Random& random) {
           static_cast<float>(kGroup * (radius_ + 1))};
 }
 
-Band Window::CapRepeats(const Passage& passage, size_t position, const Band& band) {
+void Window::CapRepeats(const Passage& passage, size_t position, Band& band) {
   const auto centre = [&](size_t i) {
     return passage.words[std::min(position + i, passage.words.size() - 1)];
   };
@@ -64,20 +64,24 @@ Band Window::CapRepeats(const Passage& passage, size_t position, const Band& ban
   const auto sums_of = [&](size_t j) -> GroupValues& {
     return pair_weights_[band.words[j] & (pair_weights_.size() - 1)];
   };
+  float heaviest = 0;
   for (size_t j = 0; j < band.words.size(); ++j) {
-    for (size_t i = 0; i < kGroup; ++i) sums_of(j)[first_place[i]] += band.weights[j][i];
+    for (size_t i = 0; i < kGroup; ++i)
+      heaviest = std::max(heaviest, sums_of(j)[first_place[i]] += band.weights[j][i]);
   }
-  Band capped{band.end, band.words, capped_.data()};
-  for (size_t j = 0; j < band.words.size(); ++j) {
-    for (size_t i = 0; i < kGroup; ++i) {
-      const float sum = sums_of(j)[first_place[i]];
-      const float scale = sum > most_pair_weight_ ? most_pair_weight_ / sum : 1;
-      capped.total_weight += capped_[j][i] = scale * band.weights[j][i];
-      capped.scale = std::min(capped.scale, scale);
+  if (heaviest > most_pair_weight_) {
+    band.total_weight = 0;
+    for (size_t j = 0; j < band.words.size(); ++j) {
+      for (size_t i = 0; i < kGroup; ++i) {
+        const float scale =
+            most_pair_weight_ / std::max(most_pair_weight_, sums_of(j)[first_place[i]]);
+        band.total_weight += capped_[j][i] = scale * band.weights[j][i];
+      }
     }
+    band.weights = capped_.data();
+    band.scale = most_pair_weight_ / heaviest;
   }
   for (size_t j = 0; j < band.words.size(); ++j) sums_of(j) = {};
-  return capped.scale < 1 ? capped : band;
 }
 
 Band Window::Clipped(const Passage& passage, size_t position, Random& random) {

@@ -19,7 +19,7 @@ struct Band {
   // On average, weights[j][i] is the chance that word j is in the window of centre i.
   const GroupValues* weights = nullptr;
   float total_weight = 0;
-  float scale = 1;  // The least of the factors by which Window::Capped lowered weights.
+  float scale = 1;  // The least of the factors by which Window::Cap lowered weights.
 };
 
 // With no skips, a window has word2vec.c's random radius. With skips, it is so many words drawn
@@ -45,21 +45,21 @@ class Window {
   Band Around(const Passage& passage, size_t position, Random& random);
   // A group's pairs all step from the same rows. Where words repeat, as in "a a a a a", one pair
   // would get many steps at once and overshoot. This holds the weights of each pair of words to
-  // `most_pair_weight` in all. The result is valid until the next call.
-  Band Capped(const Passage& passage, size_t position, const Band& band) {
-    const size_t first = std::max(position, passage.begin);
-    const size_t end = std::min(position + kGroup, passage.end);
+  // `most_pair_weight` in all. The new weights are valid until the next call.
+  void Cap(const Passage& passage, size_t position, Band& band) {
+    // A group at the edge of the passage is rare, so it need not be quick.
+    if (position + kGroup > passage.words.size()) return CapRepeats(passage, position, band);
+    const WordId* const centres = &passage.words[position];
     bool repeats = false;
-    for (size_t centre = first + 1; centre < end; ++centre) {
-      for (size_t other = first; other < centre; ++other)
-        repeats |= passage.words[centre] == passage.words[other];
+    for (size_t centre = 1; centre < kGroup; ++centre) {
+      for (size_t other = 0; other < centre; ++other) repeats |= centres[centre] == centres[other];
     }
-    return repeats ? CapRepeats(passage, position, band) : band;
+    if (repeats) CapRepeats(passage, position, band);
   }
 
  private:
   Band Clipped(const Passage& passage, size_t position, Random& random);
-  Band CapRepeats(const Passage& passage, size_t position, const Band& band);
+  void CapRepeats(const Passage& passage, size_t position, Band& band);
 
   size_t radius_;
   size_t skips_;

@@ -229,5 +229,46 @@ TEST_F(CheckpointTest, OnlyACheckpointMayReplaceTheInitFile) {
   }
 }
 
+// These files were written with -tokenize words, from a text that is cut into other words today.
+class VersionOneTest : public CommandTest {
+ protected:
+  void SetUp() override {
+    ASSERT_TRUE(Run(R"sh(
+      cp ')sh" W2V_SOURCE R"sh(/tests/data/'version1-*.ckpt .
+      for i in $(seq 100); do echo "Don’t go, New York. Don't stop"; echo a b c d; done >text
+      (printf 'x,y,%.0s' $(seq 50000); echo) >>text)sh"));
+  }
+
+  std::vector<WordCount> WordsOf(const std::string& name) const {
+    return {std::from_range, Get(Checkpoint::Load(folder_ / name)).vocabulary().entries()};
+  }
+};
+
+TEST_F(VersionOneTest, ARunKeepsItsOwnWayOfCuttingText) {
+  ASSERT_TRUE(Run(R"sh(
+    cp version1-phrases.ckpt c; w2v -resume c -input text -threads 1 -output m.model
+    echo "new york don’t go" >new; w2v -init m.model -input new -output n.model
+    w2v -init version1-phrases.ckpt -input new -output o.model)sh"))
+      << err_;
+  EXPECT_THAT(err_, HasSubstr("Start:   c, at 12.0%"));
+  EXPECT_EQ(WordsOf("m.model"), WordsOf("version1-phrases.ckpt"));
+  for (const char* name : {"n.model", "o.model"}) {
+    EXPECT_THAT(WordsOf(name), testing::IsSupersetOf(std::vector<WordCount>{
+                                   {"don’t_go", 101}, {"new_york", 101}, {"don't_stop", 100}}));
+  }
+}
+
+TEST_F(VersionOneTest, FrozenWordsAndTheirNgramsStayFrozen) {
+  const Embeddings before = Get(LoadVectors(folder_ / "version1-frozen.ckpt"));
+  ASSERT_TRUE(
+      Run("for i in $(seq 50); do echo a fresh b; done >>text\n"
+          "w2v -resume version1-frozen.ckpt -input text -output m.model"))
+      << err_;
+  const Embeddings after = Get(LoadVectors(folder_ / "m.model"));
+  ASSERT_EQ(after.vocabulary.size(), 11);
+  for (const auto& [word, count] : after.vocabulary.entries())
+    EXPECT_EQ(Get(after.Vector(word)) == Get(before.Vector(word)), word != "fresh") << word;
+}
+
 }  // namespace
 }  // namespace w2v::test

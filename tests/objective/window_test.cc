@@ -62,5 +62,25 @@ TEST(Window, TrimmingShortensTheBand) {
   EXPECT_EQ(Window(5, 0, Window::kTrimmed).span(), 8);
 }
 
+TEST(Window, CappingLowersOnlyThePairsThatRepeat) {
+  Passage text = LinesOf({40});
+  std::fill_n(&text.words[18], 8, 7);
+  Window window(5, 0, Window::kWhole, 3);
+  Random random(1);
+  const auto weights = [&](size_t position, bool capped) {
+    Band band = window.Around(text, position, random);
+    if (capped) window.Cap(text, position, band);
+    Pairs pairs;
+    for (size_t cell = 0; cell < band.words.size() * kGroup; ++cell)
+      pairs[{text.words[position + cell % kGroup], band.words[cell / kGroup]}] +=
+          band.weights[cell / kGroup][cell % kGroup];
+    return pairs;
+  };
+  EXPECT_GT(weights(20, false).at({7, 7}), 10);
+  for (const auto& [pair, weight] : weights(20, false))
+    EXPECT_NEAR(weights(20, true).at(pair), std::min(weight, 3.0F), 1e-5);
+  EXPECT_EQ(weights(32, true), weights(32, false));
+}
+
 }  // namespace
 }  // namespace w2v::test

@@ -153,14 +153,26 @@ bool ReadEvaluationSet(std::string_view bytes) {
 }
 
 constexpr const char* kCheckpointPath = W2V_SOURCE "/tests/data/version1.ckpt";
+constexpr const char* kSubwordsPath = W2V_SOURCE "/tests/data/version1-frozen.ckpt";
 
 std::string BytesAt(const std::string& path) { return std::string(ReadWhole(path).value().bytes); }
 
-std::string FastTextSample() {
+// The model at `path`, as `save` writes it.
+template <class Save>
+std::string Rewritten(const std::string& path, const Save& save) {
   const MemoryFile file("");
   OutputFile output = OutputFile::Open(file.path()).value();
-  Require(SaveFastText(Checkpoint::Load(kCheckpointPath).value(), output).ok(), "it is written");
+  Require(std::invoke(save, Checkpoint::Load(path).value(), output).ok(), "it is written");
   return BytesAt(file.path());
+}
+
+// Of both versions, and without their checksums.
+std::vector<std::string> CheckpointSamples() {
+  std::vector<std::string> samples;
+  for (const char* path : {kCheckpointPath, kSubwordsPath})
+    samples.append_range(std::array{BytesAt(path), Rewritten(path, &Checkpoint::Save)});
+  for (std::string& sample : samples) sample.resize(sample.size() - sizeof(uint64_t));
+  return samples;
 }
 
 }  // namespace
@@ -169,7 +181,6 @@ std::vector<FuzzTarget> FuzzTargets() {
   const std::vector<std::string> texts = {
       "It's a “Größe”,\u00A03.14 </s> caf\xE9\r\n単語 a\\xE9", "\xFF\xFEx\0 \0y\0\n\0z\0"s,
       "\x1F\x8B\x08\0\0\0\0\0\0\x03\x4B\x54\x48\xE2\x02\0\xA1\xE9\x8D\x2D\x04\0\0\0"s};
-  const std::string checkpoint = BytesAt(kCheckpointPath);
   return {{"spaces", ReadCorpus<Tokenize::kSpaces>, texts},
           {"words", ReadCorpus<Tokenize::kWords>, texts},
           {"vectors",
@@ -179,8 +190,8 @@ std::vector<FuzzTarget> FuzzTargets() {
           {"npy", ReadNpy, {NpyHeader(1, 2) + "12345678"}},
           {"lists", ReadWordList, {"count\tWord\r\n3\tthe\r\n2\tof", "a\nb\n"}},
           {"packed", ReadPacked, PackedSamples()},
-          {"checkpoint", ReadCheckpoint, {checkpoint.substr(0, checkpoint.size() - 8)}},
-          {"fasttext", ReadVectors, {FastTextSample()}},
+          {"checkpoint", ReadCheckpoint, CheckpointSamples()},
+          {"fasttext", ReadVectors, {Rewritten(kCheckpointPath, SaveFastText)}},
           {"phrases", ReadPhrases, {"first\tsecond\tpass\tscore\nnew\tyork\t1\t7.5\na b"}},
           {"vocabulary", ReadVocabulary, {"</s> 3\nthe 10\r\nof\t5"}},
           {"sets",
