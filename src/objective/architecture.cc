@@ -16,6 +16,12 @@ std::array<WordId, kGroup> WordsFrom(const Passage& passage, size_t position) {
   return words;
 }
 
+// A group of words to fetch the rows of, or what is left of the passage.
+std::span<const WordId> Upcoming(const Passage& passage, size_t position) {
+  const auto rest = std::span(passage.words).subspan(std::min(position, passage.words.size()));
+  return rest.first(std::min(kGroup, rest.size()));
+}
+
 }  // namespace
 
 float SkipGram::Train(const Passage& passage, size_t position, Random& random,
@@ -35,10 +41,10 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
       tile_.inputs[i] = row;
       tile_.input_steps[i++] = StepsOf(word, row);
     }
-    for (const WordId word : WordsFrom(passage, position + kLookAhead))
+    for (const WordId word : Upcoming(passage, position + kLookAhead))
       tile_.AddUpcoming(inputs_.Peek(word));
   }
-  const auto upcoming = WordsFrom(passage, band.end + kLookAhead - kGroup);
+  const auto upcoming = Upcoming(passage, band.end + kLookAhead - kGroup);
   for (const auto& loss : losses) loss->Train(tile_, {band.words, band.weights, upcoming});
   return band.total_weight;
 }
@@ -62,10 +68,10 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
     steps[i] = tile_.input_steps[i] = scratch_[kGroup + i].data();
     predictions += own_centre[i][i] = band.scale * std::min(counts[i], 1.0F);
   }
-  for (const WordId word : WordsFrom(passage, band.end + kLookAhead - kGroup))
+  for (const WordId word : Upcoming(passage, band.end + kLookAhead - kGroup))
     tile_.AddUpcoming(inputs_.Peek(word));
   const auto centres = WordsFrom(passage, position);
-  const auto upcoming = WordsFrom(passage, position + kLookAhead);
+  const auto upcoming = Upcoming(passage, position + kLookAhead);
 
   updater_.kernels().gather(means, context_, updater_.width(), shares_.data());
   for (const auto& loss : losses) loss->Train(tile_, {centres, own_centre.data(), upcoming});

@@ -40,6 +40,8 @@ void NegativeSampling::StartChunk(const Random& random) {
 }
 
 void NegativeSampling::Train(Tile& tile, const Targets& targets) {
+  // Making a slice of the whole would take a hundredth of the run.
+  if (targets.words.size() <= Tile::kMaxOutputs) return TrainSlice(tile, targets);
   for (size_t first = 0; first < targets.words.size(); first += Tile::kMaxOutputs) {
     TrainSlice(tile, targets.Slice(first, Tile::kMaxOutputs));
   }
@@ -54,14 +56,12 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
     tile.output_count = tile.upcoming_count = 0;
     return;
   }
-  const size_t target_count = targets.words.size();
-  const auto [tiles, columns] = ShapeFor(target_count, heaviest);
-  const size_t count = tiles * columns - target_count;
-  const float share = negative_ / static_cast<float>(count);
+  if (targets.words.size() != shape_.targets || heaviest != shape_.heaviest)
+    shape_ = ShapeFor(targets.words.size(), heaviest);
+  const auto [target_count, _, tiles, columns, count, fresh, share] = shape_;
 
   // Noise words that earlier tiles have just trained would flatter the loss.
   if (updater_.measuring()) next_ = std::min(next_ + count, end_);
-  const size_t fresh = std::max<uint32_t>(1, static_cast<uint32_t>(count) / sharing_.life);
   const size_t ahead = count + kNoiseLookAhead * fresh;
   DrawAhead(ahead);
   for (routed_ = std::max(routed_, next_); routed_ < next_ + count; ++routed_)
@@ -87,7 +87,7 @@ void NegativeSampling::TrainSlice(Tile& tile, const Targets& targets) {
   next_ += fresh;
 }
 
-inline NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float heaviest) const {
+NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float heaviest) const {
   const float wanted =
       negative_ * std::max(static_cast<float>(tuning_.fewest_noise_words_per_negative),
                            heaviest / sharing_.most_weight * (sharing_.apart ? kGroup : 1));
@@ -98,9 +98,16 @@ inline NegativeSampling::Shape NegativeSampling::ShapeFor(size_t targets, float 
       DivideUp(std::max<size_t>(tuning_.fewest_tile_rows, targets + noise), kBlockRows);
   const size_t most_blocks =
       std::min<size_t>(tuning_.most_tile_rows, Tile::kMaxOutputs) / kBlockRows;
-  if (blocks <= most_blocks) return {1, blocks * kBlockRows};
-  const size_t tiles = DivideUp(blocks, most_blocks);
-  return {tiles, DivideUp(blocks, tiles) * kBlockRows};
+  const size_t tiles = blocks <= most_blocks ? 1 : DivideUp(blocks, most_blocks);
+  const size_t columns = (tiles == 1 ? blocks : DivideUp(blocks, tiles)) * kBlockRows;
+  const size_t count = tiles * columns - targets;
+  return {targets,
+          heaviest,
+          tiles,
+          columns,
+          count,
+          std::max<uint32_t>(1, static_cast<uint32_t>(count) / sharing_.life),
+          negative_ / static_cast<float>(count)};
 }
 
 inline void NegativeSampling::AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,

@@ -32,13 +32,19 @@ class NegativeSampling : public PredictionLoss {
     bool apart = true;      // Whether each noise word serves only one of the inputs.
   };
 
+  // How a group's targets and noise words fill tiles.
   struct Shape {
-    size_t tiles;
-    size_t columns;  // Of each. Noise words fill those that the targets leave.
+    size_t targets = 0;
+    float heaviest = 0;  // The largest of the inputs' total weights.
+    // The rest follow from those two.
+    size_t tiles = 0;
+    size_t columns = 0;  // Of each. Noise words fill those that the targets leave.
+    size_t noise = 0;
+    size_t fresh = 0;  // The noise words that are replaced after the group.
+    float share = 0;   // One noise word's weight, for a prediction of weight 1.
   };
 
   void TrainSlice(Tile& tile, const Targets& targets);
-  // `heaviest` is the largest of the inputs' total weights.
   Shape ShapeFor(size_t targets, float heaviest) const;
   void AddNoise(Tile& tile, Chunking::Range noise, const Targets& targets,
                 const GroupValues& totals, float share);
@@ -51,6 +57,7 @@ class NegativeSampling : public PredictionLoss {
   Tuning tuning_;
   Updater& updater_;
 
+  Shape shape_;  // Of the last group, which is usually that of the next.
   Random random_{0};
   // Noise words and their rows, drawn in advance. Tiles use a sliding range, from `next_`.
   std::vector<WordId> drawn_;

@@ -20,18 +20,18 @@ void Updater::Grow() {
 }
 
 void Updater::Accumulate(Tile& tile, size_t unknown) {
-  for (size_t j = 0; j < std::min(unknown, tile.output_count); ++j) {
-    tile.output_steps[j] = SlotFor(tile.outputs[j], Side::kOutput).sum;
-  }
+  const bool counts_load = layout_.optimizer == Optimizer::kSgd;
   GroupValues input_loads{};
-  for (size_t j = 0; layout_.optimizer == Optimizer::kSgd && j < tile.output_count; ++j) {
-    float& load = Find(tile.outputs[j]).load;
-    for (size_t i = 0; i < kGroup; ++i) {
-      load += std::abs(tile.weights[j][i]);
-      input_loads[i] += std::abs(tile.weights[j][i]);
-    }
+  for (size_t j = 0; j < std::min(counts_load ? Tile::kMaxOutputs : unknown, tile.output_count);
+       ++j) {
+    Slot& slot = SlotFor(tile.outputs[j], Side::kOutput);
+    tile.output_steps[j] = slot.sum;
+    if (!counts_load) continue;
+    GroupValues loads = tile.weights[j];
+    for (size_t i = 0; i < kGroup; ++i) input_loads[i] += loads[i] = std::abs(loads[i]);
+    slot.load += (loads[0] + loads[1]) + (loads[2] + loads[3]);
   }
-  for (size_t i = 0; layout_.optimizer == Optimizer::kSgd && i < kGroup; ++i) {
+  for (size_t i = 0; counts_load && i < kGroup; ++i) {
     // An input that is a mean has no slot.
     if (Slot& slot = Find(tile.inputs[i]); slot.row != nullptr) slot.load += input_loads[i];
   }

@@ -55,10 +55,13 @@ void StoredText::Read(int64_t epoch, Chunking::Range items, Passage& passage) co
   const auto [begin, end] = items;
   passage.words.resize(end - begin);
   passage.lines.resize(end - begin);
+  constexpr size_t kLookAhead = 512;
   uint32_t line = 0;
   size_t kept = 0;
   // No branches: which tokens are kept is random.
   for (size_t place = begin; place < end; ++place) {
+    // The hardware's own prefetching stops at each page of the file.
+    __builtin_prefetch(&tokens[std::min(place + kLookAhead, end - 1)]);
     line += static_cast<uint32_t>(tokens[place].starts_line());
     passage.words[kept] = tokens[place].word();
     passage.lines[kept] = line;
