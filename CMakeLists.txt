@@ -66,6 +66,9 @@ add_folder(query HEADERS cluster.h evaluate.h plot.h search.h USES model
 add_folder(app HEADERS tensorboard.h USES formats query train)
 add_folder(cli USES app)
 
+# Highway includes this file again for each instruction set.
+set_source_files_properties(src/kernel/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
 # These shorten a build.
 set(common_headers <algorithm> <filesystem> <format> <functional> <memory> <optional> <ranges>
   <span> <vector> <absl/status/statusor.h>)

@@ -22,7 +22,8 @@ function(add_folder name)
   if(folder_USES AND NOT CMAKE_DISABLE_PRECOMPILE_HEADERS)
     target_precompile_headers(w2v_${name} REUSE_FROM w2v_base)
   endif()
-  set_property(TARGET w2v_${name} PROPERTY W2V_LINKS ${folder_LINKS})
+  # A unity build takes a whole folder at once.
+  set_target_properties(w2v_${name} PROPERTIES W2V_LINKS "${folder_LINKS}" UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # Puts the folders' code into a library.

@@ -52,7 +52,7 @@ def run(case: Case, trainers: list[Trainer], rounds: int) -> list[str]:
         [compare.measure(one, replace(case.job, seed=seed), case.sets) for one in trainers]
         for seed in range(1, rounds + 1)
     ]
-        ours, *peers = by_trainer = list(zip(*by_round, strict=True))
+    ours, *peers = by_trainer = list(zip(*by_round, strict=True))
     seconds = median(result.seconds for result in ours)
     ratios = [median(compare.time_ratios(runs, ours)) for runs in peers]
 scores = [

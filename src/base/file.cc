@@ -36,6 +36,8 @@ std::string ScratchFolder(const std::string& temp_dir) {
   return IsInMemory(preferred) && access(kOnDisk, W_OK) == 0 ? kOnDisk : preferred;
 }
 
+bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
+
 File::~File() {
   if (descriptor_ >= 0) close(descriptor_);
 }

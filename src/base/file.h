@@ -62,4 +62,6 @@ class File {
 // See Options::temp_dir.
 std::string ScratchFolder(const std::string& temp_dir);
 
+bool Exists(const std::string& path);
+
 }  // namespace w2v

@@ -31,8 +31,6 @@ std::string HiddenName(const std::string& path, std::string_view ending) {
 
 std::string StagedName(const std::string& path) { return HiddenName(path, "new"); }
 
-bool Exists(const std::string& path) { return access(path.c_str(), F_OK) == 0; }
-
 bool IsBeingRenamed(const std::string& list) { return !Exists(list) && Exists(StagedName(list)); }
 
 // Changes whenever the file is replaced.

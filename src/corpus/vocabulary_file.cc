@@ -15,7 +15,8 @@ namespace {
 
 constexpr std::string_view kBlanks = " \t";
 
-absl::StatusOr<std::vector<WordCount>> Parse(std::string_view text, const std::string& path) {
+absl::StatusOr<std::vector<WordCount>> ParseVocabulary(std::string_view text,
+                                                       const std::string& path) {
   std::vector<WordCount> entries;
   absl::flat_hash_set<std::string> seen;
   LineReader lines(text);
@@ -41,7 +42,8 @@ absl::StatusOr<std::vector<WordCount>> Parse(std::string_view text, const std::s
 
 absl::StatusOr<std::vector<WordCount>> ReadVocabularyFile(const std::string& path,
                                                           const std::string& temp_dir) {
-  return ParseLines(path, temp_dir, [&](std::string_view text) { return Parse(text, path); });
+  return ParseLines(path, temp_dir,
+                    [&](std::string_view text) { return ParseVocabulary(text, path); });
 }
 
 absl::Status AddWordAndNumber(std::string_view word, uint64_t number, std::string& text) {

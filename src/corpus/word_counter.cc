@@ -15,7 +15,7 @@
 namespace w2v {
 namespace {
 
-constexpr WordId kLineBreak = 0;
+constexpr WordId kLineBreakId = 0;
 // A longer token of prose, such as a Chinese sentence, seldom comes again, but its words do.
 constexpr size_t kLongestRepeatedProse = 48;
 
@@ -28,7 +28,7 @@ WordCounter::WordCounter(Tokenizer tokenizer)
       words_{std::string(kLineBreakWord)} {
   for (const std::string_view line_end : {"\n", "\r"}) {
     const TokenTable::Key key = TokenTable::KeyOf(line_end, 1);
-    table_.Find(line_end, key, key.hash()) = {1, kLineBreak, 1};
+    table_.Find(line_end, key, key.hash()) = {1, kLineBreakId, 1};
   }
 }
 
@@ -67,8 +67,8 @@ std::vector<WordId> WordCounter::Scan(const Piece& piece, size_t number) {
       count += entry.words;
     }
   }
-  line_breaks_ += std::ranges::count(std::span(ids).first(count), kLineBreak);
-  ids[count] = kLineBreak;
+  line_breaks_ += std::ranges::count(std::span(ids).first(count), kLineBreakId);
+  ids[count] = kLineBreakId;
   const bool open_line =
       piece.ends_file && (text.empty() ? piece.offset > 0 : !IsLineEnd(text.back()));
   ids.resize(count + (open_line ? 1 : 0));

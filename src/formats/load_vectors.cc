@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <ranges>
 
 #include <absl/strings/strip.h>
 
 #include "base/documents.h"
+#include "base/file.h"
 #include "base/file_pair.h"
 #include "base/parallel.h"
 #include "base/status.h"
@@ -33,11 +33,6 @@ absl::Status NameRows(std::span<const std::string_view> words, size_t total, std
 
 std::string ListOf(const std::string& path, VectorFormat format) {
   return FilePair::PresentName(WordListOf(path, format));
-}
-
-bool Exists(const std::string& path) {
-  std::error_code error;
-  return std::filesystem::exists(path, error);
 }
 
 absl::StatusOr<SharedBytes> ReadList(const std::string& list, const std::string& matrix,

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <optional>
 #include <ranges>
 
 #include "base/documents.h"
+#include "base/file.h"
 #include "base/file_pair.h"
 #include "base/output_names.h"
 #include "base/status.h"
@@ -20,11 +20,6 @@ namespace {
 
 constexpr std::string_view kNpyList = ".words.txt";
 constexpr std::string_view kTsvList = ".words.tsv";
-
-bool Exists(const std::string& path) {
-  std::error_code error;
-  return std::filesystem::exists(path, error);
-}
 
 std::vector<std::string> NamesOfMatrices(const std::string& list) {
   if (!list.ends_with(kNpyList) && !list.ends_with(kTsvList)) return {};

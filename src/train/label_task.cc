@@ -71,14 +71,14 @@ Chunking BatchesFor(const RunState& state) {
                           recipe.negative == 0 ? kExactBatchSize : words)};
 }
 
-std::vector<TableShape> Tables(const Corpus& corpus, const Config& /*config*/,
-                               const RunState* /*earlier*/) {
+std::vector<TableShape> LabelTables(const Corpus& corpus, const Config& /*config*/,
+                                    const RunState* /*earlier*/) {
   const auto& tags = corpus.contents().labels;
   return {{kInputs, corpus.vocabulary().size()},
           {kOutputs, CountLabels(corpus), tags ? Keys(tags->vocabulary) : RunWords()}};
 }
 
-absl::StatusOr<std::unique_ptr<Task>> Make(const Corpus& corpus, RunState& state) {
+absl::StatusOr<std::unique_ptr<Task>> MakeLabelTask(const Corpus& corpus, RunState& state) {
   LabelSets sets = CollectLabels(corpus, state.config.options);
   PruneLabels(state.config, CountLabels(corpus), sets);
   const Chunking batches = BatchesFor(state);
@@ -90,6 +90,6 @@ absl::StatusOr<std::unique_ptr<Task>> Make(const Corpus& corpus, RunState& state
 
 }  // namespace
 
-TaskKind LabelTaskKind() { return {Tables, Make}; }
+TaskKind LabelTaskKind() { return {LabelTables, MakeLabelTask}; }
 
 }  // namespace w2v

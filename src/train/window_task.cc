@@ -92,8 +92,8 @@ Buckets ChooseBuckets(const Vocabulary& words, const NgramRule& rule, double sam
   return buckets;
 }
 
-std::vector<TableShape> Tables(const Corpus& corpus, const Config& config,
-                               const RunState* earlier) {
+std::vector<TableShape> WindowTables(const Corpus& corpus, const Config& config,
+                                     const RunState* earlier) {
   const Recipe& recipe = config.recipe;
   const size_t words = corpus.vocabulary().size();
   std::vector<TableShape> tables = {{kInputs, words}};
@@ -107,7 +107,7 @@ std::vector<TableShape> Tables(const Corpus& corpus, const Config& config,
   return tables;
 }
 
-absl::StatusOr<std::unique_ptr<Task>> Make(const Corpus& corpus, RunState& state) {
+absl::StatusOr<std::unique_ptr<Task>> MakeWindowTask(const Corpus& corpus, RunState& state) {
   const Config& config = state.config;
   const auto words = state.vocabulary.entries();
   const auto lookups = std::make_shared<Lookups>();
@@ -126,6 +126,6 @@ absl::StatusOr<std::unique_ptr<Task>> Make(const Corpus& corpus, RunState& state
 
 }  // namespace
 
-TaskKind WindowTaskKind() { return {Tables, Make}; }
+TaskKind WindowTaskKind() { return {WindowTables, MakeWindowTask}; }
 
 }  // namespace w2v
