@@ -55,7 +55,7 @@ def run(case: Case, trainers: list[Trainer], rounds: int) -> list[str]:
     ours, *peers = by_trainer = list(zip(*by_round, strict=True))
     seconds = median(result.seconds for result in ours)
     ratios = [median(compare.time_ratios(runs, ours)) for runs in peers]
-scores = [
+    scores = [
         " / ".join(f"{mean(one):.1f}" for one in zip(*(r.scores for r in runs), strict=True))
         for runs in by_trainer
     ]

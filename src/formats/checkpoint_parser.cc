@@ -175,7 +175,8 @@ absl::StatusOr<Checkpoint> ReadVersion1(Reader in) {
   if (outputs > 0)
     tables.push_back({{kOutputs, outputs, of_words ? Keys(RunWords()) : Numbered()}});
   if (nodes > 0) tables.push_back({{kNodes, nodes, Numbered()}});
-  if (config.recipe.ngrams) tables.push_back({{kNgrams, buckets.size(), buckets}});
+  if (config.recipe.ngrams || !buckets.empty())
+    tables.push_back({{kNgrams, buckets.size(), buckets}});
   for (StoredTable& table : tables)
     table.values = in.Bytes(table.shape.rows * LayoutFor(config).stored_floats() * sizeof(float));
   if (!in.rest().empty()) return Invalid("its matrices have the wrong length");
