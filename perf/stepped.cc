@@ -42,6 +42,7 @@ class Stepped : public Hogwild {
 
   void Work(Job& job) override {
     std::vector<std::vector<uint32_t>> last_users;
+    last_users.reserve(job.model.tables.size());
     for (const Table& table : job.model.tables) last_users.emplace_back(table.rows.rows());
     std::deque<Traffic> traffic;
     std::vector<std::unique_ptr<Worker>> workers;

@@ -18,8 +18,8 @@ py::list TokensOf(py::handle sentence) {
   if (py::isinstance<py::list>(sentence)) return py::reinterpret_borrow<py::list>(sentence);
   if (py::isinstance<py::str>(sentence) || py::isinstance<py::bytes>(sentence))
     throw py::type_error("it must be a list of tokens, not one string; split it");
-  const auto items = py::hasattr(sentence, "tolist") ? sentence.attr("tolist")()
-                                                     : py::reinterpret_borrow<py::object>(sentence);
+  auto items = py::hasattr(sentence, "tolist") ? sentence.attr("tolist")()
+                                               : py::reinterpret_borrow<py::object>(sentence);
   if (!py::isinstance<py::iterable>(items)) {
     throw py::type_error(
         Format("it must be a list of tokens, not {}; drop the missing rows", Shown(items)));

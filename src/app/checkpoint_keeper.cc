@@ -75,7 +75,7 @@ absl::Status CheckpointKeeper::Save(Checkpoint state) {
   OutputFile& file = *file_;
   std::erase_if(state.notes(), [](const auto& note) { return note.first == kTemporaryNote; });
   if (temporary_) state.notes().emplace_back(kTemporaryNote, fs::absolute(file.path()));
-  const absl::Status saved = state.Save(file);
+  absl::Status saved = state.Save(file);
   holds_latest_ = saved.ok();
   if (!saved.ok()) return saved;
   if (temporary_ && last_saved_ != file.path()) unlink(last_saved_.c_str());

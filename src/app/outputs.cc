@@ -122,7 +122,7 @@ absl::Status Outputs::SaveResults(const Checkpoint& state, double training_secon
   const absl::Status written =
       vector_file_ ? WriteOutput(state, *vector_file_, training_seconds) : absl::OkStatus();
   const InterruptScope uninterrupted(nullptr);
-  const absl::Status saved =
+  absl::Status saved =
       written.ok() ? keeper_.Finish(state) : keeper_.Rescue(state, written, {.output = true});
   // A caller that gets the model back must not lose it over a file.
   const bool fatal = host_.always_saves() || absl::IsCancelled(written) ||

@@ -95,7 +95,7 @@ absl::Status ParseNumbers(const Row& row, std::span<float> values, const std::st
 absl::Status ParseWordAndNumbers(Row& row, std::span<float> values, const std::string& path) {
   const std::string_view line = row.values;
   row = WithFirstFieldAsWord(row);
-  const absl::Status plain = ParseNumbers(row, values, path);
+  absl::Status plain = ParseNumbers(row, values, path);
   const bool one_separator = row.values.size() > 1 && !kIsBlank(row.values[1]);
   if (plain.ok() && one_separator && !kIsBlank(line.front())) return plain;
 

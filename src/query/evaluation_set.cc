@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <ranges>
 
 #include <absl/container/flat_hash_set.h>

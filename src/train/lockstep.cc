@@ -150,6 +150,7 @@ void Lockstep::Work(Job& job) {
   std::vector<std::unique_ptr<Member>> members(workers_);
   const RowNumbers loads = job.Loads();
   std::vector<std::vector<uint32_t>> last;
+  last.reserve(job.model.tables.size());
   for (const Table& table : job.model.tables) last.emplace_back(table.rows.rows());
 
   for (std::vector<Assignment> round; !(round = job.coordinator.ClaimInEpoch(workers_)).empty();) {

@@ -3,10 +3,8 @@
 namespace w2v {
 
 bool Worker::Step() {
-  if (assignment_) {
-    if (Advance()) return true;
-    coordinator_.Finish(*assignment_, result_);
-  }
+  if (assignment_ && Advance()) return true;
+  if (assignment_) coordinator_.Finish(*assignment_, result_);
   assignment_ = coordinator_.Claim();
   if (!assignment_) {
     End();

@@ -40,6 +40,7 @@ struct Packing {
   std::string unpack;  // Prints the text of the file that follows.
 };
 
+// NOLINTNEXTLINE(misc-multiple-inheritance): this is how GoogleTest gives a fixture parameters.
 class EachPacking : public PackingTest, public testing::WithParamInterface<Packing> {};
 
 // Flips a bit, zeroes a block or cuts the file short, most often near its ends, where headers and

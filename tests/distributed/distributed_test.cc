@@ -45,6 +45,7 @@ auto OnRanks(size_t count, const Work& work) {
   InProcess::Mailboxes mail{std::vector<std::span<const std::string_view>>(count)};
   std::vector<std::invoke_result_t<Work, Communicator&>> results(count);
   std::vector<std::jthread> threads;
+  threads.reserve(count);
   for (size_t rank = 0; rank < count; ++rank) {
     threads.emplace_back([&, rank] {
       InProcess ranks(mail, rank);

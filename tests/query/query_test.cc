@@ -202,8 +202,7 @@ TEST(LoadEvaluationSet, ReadsPairsAsPublished) {
 TEST(LoadEvaluationSet, FindsThePairsAmongOtherColumns) {
   for (const std::string text :
        {"a;b;7,5\nc;d;1\n", "a,b,\"7,5\"\nc,d,1\n", "7.5,a,b\n1,c,d\n",
-        "word1\tword2\tPOS\tSD(SimLex)\tSimLex999\tconc\na\tb\tN\t0.4\t7.5\t2\nc\td\tV\t0."
-        "1\t1\t3\n",
+        "word1\tword2\tPOS\tSD(SimLex)\tSimLex999\tc\na\tb\tN\t0.4\t7.5\t2\nc\td\tV\t0.1\t1\t3\n",
         ",word1,word2,similarity\n0,a,b,7.5\n1,c,d,1\n", "a\tb\tV\t7.5\tNONE\nc\td\tV\t1\tNONE\n",
         "t\ta\tb\t7.5\nt\tc\td\t1.0\n", "id;Word 1;Word 2;score\np1;a;b;7,5\np2;c;d;1\n"}) {
     SCOPED_TRACE(text);

@@ -158,11 +158,11 @@ constexpr const char* kSubwordsPath = W2V_SOURCE "/tests/data/version1-frozen.ck
 std::string BytesAt(const std::string& path) { return std::string(ReadWhole(path).value().bytes); }
 
 // The model at `path`, as `save` writes it.
-template <class Save>
-std::string Rewritten(const std::string& path, const Save& save) {
+std::string Rewritten(const std::string& path,
+                      const std::function<absl::Status(const Checkpoint&, OutputFile&)>& save) {
   const MemoryFile file("");
   OutputFile output = OutputFile::Open(file.path()).value();
-  Require(std::invoke(save, Checkpoint::Load(path).value(), output).ok(), "it is written");
+  Require(save(Checkpoint::Load(path).value(), output).ok(), "it is written");
   return BytesAt(file.path());
 }
 
