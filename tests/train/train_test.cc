@@ -169,7 +169,9 @@ TEST_P(MethodTest, RecoversPlantedTopicsWithOneWorkerOrMany) {
   for (const int64_t workers : {1, 16}) {
     Outcome outcome = TrainWith<InTurns>(text, options_, workers);
     EXPECT_GE(TopicPurity(std::move(outcome.embeddings)), 0.99) << workers;
-    EXPECT_LT(outcome.epochs.back().loss, outcome.epochs.front().loss);
+    // The margin loss falls from 1 to its floor early in the first epoch.
+    EXPECT_LT(outcome.epochs.back().loss,
+              options_.loss == Loss::kMargin ? 0.2 : outcome.epochs.front().loss);
   }
 }
 
