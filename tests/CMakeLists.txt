@@ -11,6 +11,13 @@ target_compile_definitions(w2v-tests PRIVATE
 # Optimising the tests' own code costs more time than it saves.
 target_compile_options(w2v-tests PRIVATE -O0)
 target_precompile_headers(w2v-tests PRIVATE ${common_headers} <gmock/gmock.h>)
+# As in the library, a unity build takes a whole folder at once.
+set_target_properties(w2v-tests PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source ${test_sources})
+  cmake_path(GET source PARENT_PATH folder)
+  cmake_path(GET folder FILENAME folder)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 if(test_sources MATCHES "/tests/cli/")
   add_dependencies(w2v-tests w2v-fast)
   if(TARGET w2v-fast-mpi)

@@ -14,8 +14,8 @@ namespace {
 using testing::FloatNear;
 using testing::Pointwise;
 
-constexpr size_t kWords = 12;
-constexpr size_t kSize = 5;
+constexpr size_t kRows = 12;
+constexpr size_t kColumns = 5;
 
 TEST(Nce, TheChanceInManyDrawsIsAccurateAtEveryFrequency) {
   for (const float draws : {2.0F, 15.0F, 70.0F, 20000.0F}) {
@@ -52,15 +52,15 @@ class TensorFlowTest : public testing::Test {
   static std::vector<float*> Variables(Model& model) {
     std::vector<float*> places;
     for (Matrix* matrix : {&model[kInputs], &model[kOutputs]}) {
-      for (size_t cell = 0; cell < kWords * kSize; ++cell)
-        places.push_back(&(*matrix)[cell / kSize][cell % kSize]);
+      for (size_t cell = 0; cell < kRows * kColumns; ++cell)
+        places.push_back(&(*matrix)[cell / kColumns][cell % kColumns]);
     }
-    for (size_t word = 0; word < kWords; ++word) places.push_back(&model[kOutputs][word][kSize]);
+    for (size_t word = 0; word < kRows; ++word) places.push_back(&model[kOutputs][word][kColumns]);
     return places;
   }
 
   static Model MakeModel(Optimizer optimizer, const std::vector<float>& values) {
-    Model model = RandomModel(kWords, kWords, {kSize, 1, optimizer});
+    Model model = RandomModel(kRows, kRows, {kColumns, 1, optimizer});
     for (size_t index = 0; float* place : Variables(model)) *place = values.at(index++);
     return model;
   }
@@ -86,7 +86,7 @@ class TensorFlowTest : public testing::Test {
   double TrainBatch(Model& model) const {
     const Replica inputs(model.table(kInputs), model.layout);
     const Replica outputs(model.table(kOutputs), model.layout);
-    const NoiseDistribution noise(std::vector<WordCount>(kWords), Noise::kLogUniform, 0);
+    const NoiseDistribution noise(std::vector<WordCount>(kRows), Noise::kLogUniform, 0);
     // TensorFlow has no limit on the step of a row.
     Updater updater(model.layout, true, {.most_batch_step = INFINITY});
     SkipGram architecture(inputs, Window(1, 2, Window::kWhole), updater);
