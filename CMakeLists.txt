@@ -52,9 +52,11 @@ add_folder(base HEADERS matrix.h output_file.h
   LINKS absl::cleanup absl::cord absl::flat_hash_map absl::flat_hash_set absl::hash absl::memory
     absl::status absl::statusor absl::strings BZip2::BZip2 ICU::uc LibArchive::LibArchive
     LibLZMA::LibLZMA TBB::tbb Threads::Threads w2v::lz4 w2v::xxhash w2v::zstd ZLIB::ZLIB)
-add_folder(options HEADERS options.h USES base)
+add_folder(options HEADERS options.h USES base LINKS absl::time)
 add_folder(kernel HEADERS instruction_set.h USES options LINKS hwy::hwy)
-add_folder(corpus HEADERS corpus.h phrases.h vocabulary.h USES options)
+add_folder(table HEADERS frame.h USES options LINKS simdjson::simdjson
+  $<TARGET_NAME_IF_EXISTS:Parquet::parquet_shared>)
+add_folder(corpus HEADERS corpus.h phrases.h tokenize.h vocabulary.h USES table)
 add_folder(sampling USES corpus)
 add_folder(model HEADERS checkpoint.h embeddings.h USES kernel sampling)
 add_folder(objective USES model)
@@ -65,6 +67,10 @@ add_folder(query HEADERS cluster.h evaluate.h plot.h search.h USES model
   HEADER_ONLY Eigen3::Eigen nlohmann_json::nlohmann_json)
 add_folder(app HEADERS tensorboard.h USES formats query train)
 add_folder(cli USES app)
+
+if(Parquet_FOUND)
+  set_source_files_properties(src/table/parquet.cc PROPERTIES COMPILE_DEFINITIONS W2V_HAS_PARQUET)
+endif()
 
 # Highway includes this file again for each instruction set.
 set_source_files_properties(src/kernel/kernels.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -82,7 +88,8 @@ target_include_directories(w2v_query PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 add_library(w2v STATIC)
 add_library(w2v::w2v ALIAS w2v)
-link_folders(w2v base options kernel corpus sampling model objective train distributed formats query app)
+link_folders(w2v base options kernel table corpus sampling model objective train distributed formats
+  query app)
 file(GLOB public_headers CONFIGURE_DEPENDS include/w2v/*.h)
 target_sources(w2v PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
 target_compile_features(w2v PUBLIC cxx_std_23)

@@ -17,8 +17,16 @@ find_package(absl REQUIRED)
 w2v_require_version(Abseil "${absl_VERSION}" 20220623)
 find_package(hwy REQUIRED)
 w2v_require_version(Highway "${hwy_VERSION}" 1.0.3)
+find_package(simdjson REQUIRED)
+w2v_require_version(simdjson "${simdjson_VERSION}" 3.0.1)
 find_package(TBB REQUIRED)
 w2v_require_version(oneTBB "${TBB_VERSION}" 2021.8)
+
+# Arrow's library reads Parquet. Debian 12 lacks it, and the Python package uses pyarrow.
+find_package(Parquet QUIET)
+if(Parquet_FOUND)
+  w2v_require_version(Arrow "${Parquet_VERSION}" 21)
+endif()
 
 # Debian has no CMake package for these, so the version comes from the header.
 function(w2v_find_library name oldest)

@@ -40,5 +40,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # For programs that link the library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "libabsl-dev, libarchive-dev, libbz2-dev, libhwy-dev, libicu-dev, liblz4-dev, liblzma-dev, \
-libtbb-dev, libxxhash-dev, libzstd-dev, zlib1g-dev")
+libsimdjson-dev, libtbb-dev, libxxhash-dev, libzstd-dev, zlib1g-dev")
 include(CPack)

@@ -4,7 +4,7 @@
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 
 # Debian's packages that differ between processors.
-libraries=(lib{absl,archive,bz2,gmock,gtest,hwy,icu,lz4,lzma,tbb,xxhash,zstd}-dev zlib1g-dev)
+libraries=(lib{absl,archive,bz2,gmock,gtest,hwy,icu,lz4,lzma,simdjson,tbb,xxhash,zstd}-dev zlib1g-dev)
 
 # Installs those of the named Debian packages that are missing.
 need() {
@@ -72,5 +72,5 @@ conda_environment() {
 # built for.
 python_environment() {
   conda_environment python python=3.14 pip numpy 'pybind11>=3.1' 'scikit-build-core>=1.1' \
-    auditwheel patchelf gensim matplotlib-base safetensors selenium mypy ruff
+    auditwheel patchelf gensim matplotlib-base pandas polars pyarrow safetensors selenium mypy ruff
 }

@@ -11,8 +11,10 @@
 
 #include <absl/status/statusor.h>
 
+#include "w2v/frame.h"
 #include "w2v/options.h"
 #include "w2v/phrases.h"
+#include "w2v/tokenize.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
@@ -35,12 +37,35 @@ inline constexpr size_t kMaxWordBytes = 65536;
 using SentenceSink = std::function<absl::Status(std::span<const std::string_view> tokens)>;
 using Sentences = std::function<absl::Status(const SentenceSink&)>;
 
-// Where an earlier release read text differently. A checkpoint's Reading sets these.
-struct TextRules {
-  // Tokenize::kWords gives one word for don’t and don't.
-  bool folds_twins = true;
-  // Skips all that checkpoint version 1 did: long runs with no space, and parts of some archives.
-  bool as_version_1 = false;
+// The same for texts, which are tokenized as a file is. A line ends after each.
+using TextSink = std::function<absl::Status(std::string_view text)>;
+using TextSource = std::function<absl::Status(const TextSink&)>;
+
+struct TableCounts {
+  uint64_t rows = 0;
+  // Of those, the ones that were skipped for a null or empty cell.
+  uint64_t without_text = 0;
+  uint64_t without_group = 0;
+  uint64_t without_order = 0;
+
+  uint64_t skipped() const { return without_text + without_group + without_order; }
+  void operator+=(const TableCounts& more) {
+    rows += more.rows;
+    without_text += more.without_text;
+    without_group += more.without_group;
+    without_order += more.without_order;
+  }
+};
+
+// What became of a corpus's tables.
+struct TableReport {
+  TableCounts counts;
+  // The columns that were taken because Options::column is empty.
+  std::vector<std::string> chosen_columns;
+  // These are of an event log.
+  uint64_t groups = 0;
+  uint64_t lines = 0;
+  std::string order_unit;  // Such as "seconds", if numbers were taken for those since 1970.
 };
 
 // How many different words of a text are not in its vocabulary.
@@ -51,7 +76,8 @@ struct LeftOut {
 
 // Less usual ways to read a corpus.
 struct Reading {
-  // In place of Options::inputs. A token stays whole, even if it holds a space.
+  // In place of Options::inputs, as `texts` and `frame` are. A token stays whole, even if it holds
+  // a space.
   Sentences sentences = {};
   // Exactly these words and counts, in place of the text's own.
   std::optional<Vocabulary> fixed_words = {};
@@ -68,6 +94,12 @@ struct Reading {
   // Maps plain files, which is faster with many threads. The process then gets SIGBUS if one is cut
   // short while it is read.
   bool map_files = false;
+  TextSource texts = {};
+  Frame frame = {};
+  // With kInteger, words that all spell integers are taken for those.
+  KeyType key_type = KeyType::kText;
+  // Unless it is null, this gets the lines before rare words are dropped, with tabs between tokens.
+  OutputFile* save_lines = nullptr;
 };
 
 // A text that is counted and ready to train on, any number of times. It never changes, so threads
@@ -78,7 +110,7 @@ class Corpus {
   static absl::StatusOr<Corpus> Read(const Options& options, const Reading& reading = {});
 
   // For ids below `vocabulary_size`, in any order of frequency. Training returns a row for every
-  // id, in id order, with the id in decimal as its word; one that never occurs is left untrained.
+  // id, in id order, with the id in decimal as its word; one that never occurs gets zeros.
   // Of `reading`, it uses the counts of `fixed_words` and `old_words`.
   static absl::StatusOr<Corpus> FromIds(std::span<const std::vector<WordId>> sentences,
                                         size_t vocabulary_size, const std::string& temp_dir = "",
@@ -91,6 +123,7 @@ class Corpus {
   uint64_t line_breaks() const;
   const LeftOut& left_out() const;
   const Oddities& oddities() const;
+  const TableReport& tables() const;
   const std::optional<Phrases>& phrases() const;
 
   // These three are for the library's own use.
@@ -110,6 +143,7 @@ absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file,
 struct PhraseResult {
   Phrases phrases;
   Oddities oddities;
+  TableReport tables;
 };
 
 // Finds phrases as Corpus::Read does. `text`, unless it is null, gets the text with them joined.

@@ -53,5 +53,6 @@ class Matrix {
 
 // False if there is a NaN or an infinity.
 bool AllFinite(std::span<const float> values);
+bool IsZero(std::span<const float> values);
 
 }  // namespace w2v

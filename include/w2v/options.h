@@ -14,6 +14,7 @@
 namespace w2v {
 
 enum class Tokenize { kSpaces, kWords };
+enum class InputFormat { kText, kJsonLines, kCsv, kTsv, kParquet };
 enum class PhraseScore { kWord2phrase, kNpmi };
 
 // docs/losses.md says which of these to choose.
@@ -38,6 +39,21 @@ struct Options {
   // kSpaces splits at white space. kWords finds the words of prose and folds their case, which
   // takes longer.
   Tokenize tokenize = Tokenize::kSpaces;
+  // By default, each file's extension or first bytes tell.
+  std::optional<InputFormat> input_format;
+  // One character. It splits plain lines into tokens, which may then hold spaces.
+  std::string separator;
+  // The column of a table to train on: a name, a dotted path, or a number from 1. By default it is
+  // the one named "text", or the only one of text.
+  std::string column;
+  // These make a table an event log. Each cell of `column` is then a token, and the rows that share
+  // a value of `group_by` are a line, in the order of `order_by` or else of the table.
+  std::string group_by;
+  std::string order_by;
+  // A longer pause than this starts a new line: such as "30m", or a number in `order_by`'s units.
+  std::string gap;
+  // Whether 01/02/2011 is in February. By default the other dates must show that.
+  std::optional<bool> day_first;
   // A file of words and counts to use, in place of those of the inputs.
   std::string read_vocab;
   // The folder for scratch files, which take four bytes for each token. If it is empty, that is

@@ -25,9 +25,10 @@ struct Term {
   float weight = 1;
 };
 
-// Exact searches by cosine. A zero vector has cosine 0 with everything. An unknown word is
-// kNotFound. Where a function takes `words`, it looks only at the first so many; 0 means all.
-// Any number of threads may search one WordSpace at once.
+// Exact searches by cosine. A zero vector, which a word that was never trained has, has cosine 0
+// with everything; it is never a neighbour, and has none. An unknown word is kNotFound. Where a
+// function takes `words`, it looks only at the first so many; 0 means all. Any number of threads
+// may search one WordSpace at once.
 class WordSpace {
  public:
   // The vectors must not change afterwards. `threads` 0 means all cores.
@@ -83,7 +84,7 @@ class WordSpace {
                                  size_t count) const;
 
   Embeddings embeddings_;
-  std::vector<float> inverse_lengths_;
+  std::vector<float> inverse_lengths_;  // NaN for a zero vector, which no ranking then takes.
   int threads_;
   std::shared_ptr<LazySketch> sketch_;
 };

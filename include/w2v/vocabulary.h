@@ -14,6 +14,13 @@ namespace w2v {
 // A word's row in the vocabulary and in the matrices.
 using WordId = uint32_t;
 
+// What the words stood for where they came from. Integers are spelled in decimal.
+enum class KeyType {
+  kText,
+  kInteger,
+  kRow,  // Integers too, from Corpus::FromIds: each is the number of its row.
+};
+
 struct WordCount {
   std::string word;
   uint64_t count = 0;  // 0 when unknown, as in a vector file.

@@ -74,6 +74,7 @@ auto WithoutGil(const Work& work) {
 }
 
 void BindPhrases(py::module_& module);
+void BindTokenization(py::module_& module);
 void BindTraining(py::module_& module);
 void BindVectors(py::module_& module);
 

@@ -3,7 +3,10 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "bridge.h"
+#include "cli/run.h"
+#include "frames.h"
 #include "messages.h"
+#include "table/parquet.h"
 
 namespace w2v::python {
 
@@ -29,9 +32,17 @@ void Check(const absl::Status& status) {
 
 PYBIND11_MODULE(_core, module) {
   module.attr("version") = W2V_VERSION;
+  w2v::python::BindTokenization(module);
   w2v::python::BindVectors(module);
   w2v::python::BindPhrases(module);
   w2v::python::BindTraining(module);
+  w2v::Parquet() = w2v::python::OpenParquet;
+  module.def(
+      "command",
+      [](const std::vector<std::string>& words) {
+        return w2v::cli::Main(std::vector<std::string_view>(words.begin(), words.end()));
+      },
+      pybind11::call_guard<pybind11::gil_scoped_release>());
   // oneTBB's threads do not survive a fork. Once they are ended, each side starts its own.
   module.def("end_threads", [] {
     tbb::task_scheduler_handle scheduler{tbb::attach()};

@@ -3,83 +3,12 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "bridge.h"
+#include "corpus.h"
 #include "messages.h"
 #include "space.h"
 
 namespace w2v::python {
 namespace {
-
-// The start of a value's repr.
-std::string Shown(py::handle value) {
-  return Format("{:.60}", py::repr(value).cast<std::string>());
-}
-
-py::list TokensOf(py::handle sentence) {
-  if (py::isinstance<py::list>(sentence)) return py::reinterpret_borrow<py::list>(sentence);
-  if (py::isinstance<py::str>(sentence) || py::isinstance<py::bytes>(sentence))
-    throw py::type_error("it must be a list of tokens, not one string; split it");
-  auto items = py::hasattr(sentence, "tolist") ? sentence.attr("tolist")()
-                                               : py::reinterpret_borrow<py::object>(sentence);
-  if (!py::isinstance<py::iterable>(items)) {
-    throw py::type_error(
-        Format("it must be a list of tokens, not {}; drop the missing rows", Shown(items)));
-  }
-  return items;
-}
-
-// Calls `visit` with the items of each sentence. Now and then, it lets other threads and Ctrl-C in.
-template <class Visit>
-void ForEachSentence(const py::object& sentences, const Visit& visit) {
-  size_t unbroken = 0;
-  size_t index = 0;
-  const auto at_sentence = [&](const std::exception& error) {
-    return Format("the sentence at index {}: {}", index, error.what());
-  };
-  for (const py::handle given : sentences) {
-    try {
-      const py::list sentence = TokensOf(given);
-      if (!visit(std::span(PySequence_Fast_ITEMS(sentence.ptr()), sentence.size()))) return;
-      unbroken += 1 + sentence.size();
-    } catch (const py::type_error& error) {
-      throw py::type_error(at_sentence(error));
-    } catch (const py::value_error& error) {
-      throw py::value_error(at_sentence(error));
-    }
-    ++index;
-    if (unbroken < size_t{1} << 18) continue;
-    unbroken = 0;
-    CheckSignals();
-    const py::gil_scoped_release released;
-  }
-}
-
-[[noreturn]] void RefuseToken(PyObject* token) {
-  throw py::type_error(Format("the tokens must be all str or all int, not {} ({})", Shown(token),
-                              Py_TYPE(token)->tp_name));
-}
-
-std::string_view TextOf(PyObject* token) {
-  if (!PyUnicode_Check(token)) RefuseToken(token);
-  Py_ssize_t size = 0;
-  const char* const text = PyUnicode_AsUTF8AndSize(token, &size);
-  if (text == nullptr) {
-    if (PyErr_ExceptionMatches(PyExc_UnicodeError) == 0) throw py::error_already_set();
-    PyErr_Clear();
-    throw py::value_error(Format("the token {} has a surrogate, so it is not text", Shown(token)));
-  }
-  return {text, static_cast<size_t>(size)};
-}
-
-WordId IdOf(PyObject* token) {
-  if (PyIndex_Check(token) == 0) RefuseToken(token);
-  const Py_ssize_t id = PyNumber_AsSsize_t(token, nullptr);
-  if (id == -1 && PyErr_Occurred() != nullptr) throw py::error_already_set();
-  if (id < 0 || id >= INT32_MAX) {
-    throw py::value_error(
-        Format("ids are row numbers from 0, so {} is none; give it as str", Shown(token)));
-  }
-  return static_cast<WordId>(id);
-}
 
 // Hands messages to an object of the module's Console class.
 class PythonConsole : public Console {
@@ -110,11 +39,12 @@ class PythonConsole : public Console {
 class PythonHost : public Host {
  public:
   struct Setup {
-    py::object sentences;
-    std::optional<size_t> id_count;  // The fewest rows, if the sentences hold ids.
-    std::optional<Checkpoint> earlier;
-    py::object on_epoch;
+    Source corpus;
     py::object console;
+    std::optional<Source> held_out = {};
+    std::optional<size_t> id_count = {};  // The fewest rows, if ids are rows.
+    std::optional<Checkpoint> earlier = {};
+    py::object on_epoch = py::none();
   };
 
   explicit PythonHost(Setup setup) : setup_(std::move(setup)) {}
@@ -125,21 +55,28 @@ class PythonHost : public Host {
 
   absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) override {
     W2V_RETURN_IF_ERROR(CheckCorpus(options));
-    return setup_.id_count ? ReadIds(options, reading)
-                           : Corpus::Read(options, WithText(std::move(reading)));
+    // A run on rows can be resumed without its id_count.
+    const bool rows = setup_.id_count || (reading.fixed_words && reading.key_type == KeyType::kRow);
+    if (rows && setup_.corpus.kind == Source::kIntegers)
+      return setup_.corpus.ReadRows(setup_.id_count.value_or(0), options, reading, pending);
+    return Corpus::Read(options, WithText(std::move(reading)));
+  }
+
+  CorpusReader held_out() override {
+    if (!setup_.held_out) return {};
+    return [this, &source = *setup_.held_out](Options options, const Reading& reading) {
+      options.inputs = source.paths;
+      return Corpus::Read(options, source.Fill(reading, pending));
+    };
   }
 
   absl::Status CheckCorpus(const Options& options) const {
-    if (options.inputs.empty() && setup_.sentences.is_none())
-      return Invalid("no corpus; pass paths or sentences as the first argument");
+    if (options.inputs.empty() && setup_.corpus.kind == Source::kPaths)
+      return Invalid("no corpus; pass paths, sentences or a data frame as the first argument");
     return absl::OkStatus();
   }
 
-  Reading WithText(Reading reading) {
-    if (!setup_.sentences.is_none())
-      reading.sentences = [this](const SentenceSink& sink) { return ReadWords(sink); };
-    return reading;
-  }
+  Reading WithText(Reading reading) { return setup_.corpus.Fill(std::move(reading), pending); }
 
   absl::Status OnProgress(const Progress& progress) override {
     return pending.Guard([&] {
@@ -150,7 +87,7 @@ class PythonHost : public Host {
 
   std::string HowToResume(const std::string& path, Missing missing) const override {
     // A checkpoint never holds sentences. A run that lacks only its output needs none.
-    const bool corpus = missing.corpus || (!setup_.sentences.is_none() && !missing.output);
+    const bool corpus = missing.corpus || (setup_.corpus.kind != Source::kPaths && !missing.output);
     return Format("w2v_fast.train({}resume={:?}{})", corpus ? "the_same_corpus, " : "", path,
                   missing.output ? ", output=another_path" : "");
   }
@@ -158,35 +95,6 @@ class PythonHost : public Host {
   Pending pending;
 
  private:
-  absl::Status ReadWords(const SentenceSink& sink) {
-    absl::Status status;
-    std::vector<std::string_view> tokens;
-    W2V_RETURN_IF_ERROR(pending.Guard([&] {
-      ForEachSentence(setup_.sentences, [&](std::span<PyObject*> items) {
-        tokens.resize(items.size());
-        std::ranges::transform(items, tokens.begin(), TextOf);
-        status = sink(tokens);
-        return status.ok();
-      });
-    }));
-    return status;
-  }
-
-  absl::StatusOr<Corpus> ReadIds(const Options& options, const Reading& reading) {
-    const auto& known = reading.fixed_words ? reading.fixed_words : reading.old_words;
-    size_t rows = std::max(setup_.id_count.value_or(0), known ? known->size() : 0);
-    std::vector<std::vector<WordId>> sentences;
-    W2V_RETURN_IF_ERROR(pending.Guard([&] {
-      ForEachSentence(setup_.sentences, [&](std::span<PyObject*> items) {
-        std::vector<WordId>& ids = sentences.emplace_back(items.size());
-        std::ranges::transform(items, ids.begin(), IdOf);
-        if (!ids.empty()) rows = std::max<size_t>(rows, std::ranges::max(ids) + 1);
-        return true;
-      });
-    }));
-    return Corpus::FromIds(sentences, rows, options.temp_dir, reading);
-  }
-
   Setup setup_;
   PythonConsole console_{setup_.console, pending};
 };
@@ -198,13 +106,12 @@ void CheckNames(const Settings& settings, const OptionTable& flags, std::string_
   }
 }
 
-Phrases FindPhrases(const Settings& settings, py::object sentences, py::object console) {
+Phrases FindPhrases(const Settings& settings, const Source& corpus, py::object console) {
   Options options;
   options.phrases = 1;
   CheckNames(settings, PhraseOptions(options), "w2v-fast phrases");
   Check(Apply(settings, PhraseOptions(options)));
-  PythonHost host(
-      {std::move(sentences), std::nullopt, std::nullopt, py::none(), std::move(console)});
+  PythonHost host({corpus, std::move(console)});
   Check(host.CheckCorpus(options));
   const absl::StatusOr<PhraseResult> result =
       host.pending.Run([&] { return MakePhrases(options, nullptr, host.WithText({})); });
@@ -213,7 +120,8 @@ Phrases FindPhrases(const Settings& settings, py::object sentences, py::object c
   return Check(result).phrases;
 }
 
-Space TrainSpace(const Settings& settings, py::object sentences, std::optional<size_t> id_count,
+Space TrainSpace(const Settings& settings, const Source& corpus,
+                 const std::optional<Source>& held_out, std::optional<size_t> id_count,
                  const Space* earlier, py::object on_epoch, py::object console) {
   std::optional<Checkpoint> model;
   if (earlier != nullptr) {
@@ -221,7 +129,7 @@ Space TrainSpace(const Settings& settings, py::object sentences, std::optional<s
                 ? *earlier->model
                 : WithoutGil([&] { return Checkpoint::FromVectors(earlier->embeddings); });
   }
-  PythonHost host({std::move(sentences), id_count, model, std::move(on_epoch), std::move(console)});
+  PythonHost host({corpus, std::move(console), held_out, id_count, model, std::move(on_epoch)});
   Session session(host);
   CheckNames(settings, session.flags(), "w2v-fast");
   absl::StatusOr<std::optional<Checkpoint>> result =
@@ -252,6 +160,15 @@ void BindTraining(py::module_& module) {
       .def("__repr__", [](const Progress& progress) {
         return Format("<Progress epoch={} loss={:.4g}>", progress.epoch, progress.loss);
       });
+  py::class_<Source> source(module, "Source");
+  py::enum_<Source::Kind>(source, "Kind")
+      .value("PATHS", Source::kPaths)
+      .value("WORDS", Source::kWords)
+      .value("INTEGERS", Source::kIntegers)
+      .value("TEXTS", Source::kTexts)
+      .value("FRAME", Source::kFrame);
+  source.def(py::init<Source::Kind, py::object, std::vector<std::string>>());
+  module.def("is_missing", IsMissing);
   module.def("train", TrainSpace);
   module.def("find_phrases", FindPhrases);
 }

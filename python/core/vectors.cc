@@ -6,6 +6,7 @@
 
 #include "app/export.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "bridge.h"
 #include "formats/checkpoint_file.h"
 #include "space.h"
@@ -148,12 +149,17 @@ py::tuple Pickle(const Space& space) {
     bytes.append(reinterpret_cast<const char*>(vector.data()), vector.size_bytes());
     words.push_back(space.embeddings.vocabulary.word(row));
   }
-  return py::make_tuple(py::bytes(bytes), words, static_cast<int>(space.which), space.threads);
+  return py::make_tuple(py::bytes(bytes), words, static_cast<int>(space.which), space.threads,
+                        static_cast<int>(space.embeddings.key_type));
 }
 
 Space Unpickle(const py::tuple& state) {
   const auto [bytes, words, number, threads] =
-      state.cast<std::tuple<std::string_view, std::vector<std::string>, int, int>>();
+      state[py::slice(0, 4, 1)]
+          .cast<std::tuple<std::string_view, std::vector<std::string>, int, int>>();
+  // Older pickles do not have it.
+  const auto key_type =
+      state.size() > 4 ? static_cast<KeyType>(state[4].cast<int>()) : KeyType::kText;
   const auto which = static_cast<WhichVectors>(number);
   if (words.empty()) {
     const Checkpoint model = WithoutGil([&] { return ParseCheckpoint(bytes, "in the pickle"); });
@@ -167,7 +173,10 @@ Space Unpickle(const py::tuple& state) {
     std::memcpy(row.data(), bytes.data() + entries.size() * row.size_bytes(), row.size_bytes());
     entries.push_back({word});
   }
-  return {{Vocabulary(std::move(entries)), std::move(vectors)}, std::nullopt, which, threads};
+  return {{Vocabulary(std::move(entries)), std::move(vectors), nullptr, key_type},
+          std::nullopt,
+          which,
+          threads};
 }
 
 py::buffer_info Buffer(Space& space) {
@@ -193,9 +202,17 @@ void BindVectors(py::module_& module) {
       .def_buffer(Buffer)
       .def(py::pickle(&Pickle, &Unpickle))
       .def("words", Column<&WordCount::word>)
+      .def("has_integer_keys",
+           [](const Space& space) { return space.embeddings.key_type != KeyType::kText; })
+      .def("count_integers",
+           [](const Space& space) {
+             return std::ranges::count_if(space.embeddings.vocabulary.entries(), IsInteger,
+                                          &WordCount::word);
+           })
+      .def("tokenization", [](const Space& space) { return space.embeddings.tokenization; })
       .def("counts", Column<&WordCount::count>)
-      .def("find", [](const Space& space,
-                      std::string_view word) { return space.embeddings.vocabulary.Find(word); })
+      .def("find",
+           [](const Space& space, std::string_view word) { return space.embeddings.Find(word); })
       .def("has",
            [](const Space& space, std::string_view word) { return space.embeddings.Has(word); })
       .def("vectors", VectorsOf)

@@ -5,54 +5,37 @@ vectors.most_similar("king")
 """
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
 
-from . import _arguments, _core
-from ._arguments import Corpus, OnEpoch, Option, Path
+from . import _core
 from ._core import Progress
-from ._phrases import Phrases
-from ._vectors import Vectors
 
-__all__ = ["Phrases", "Progress", "Vectors", "load", "train"]
+__all__ = ["Phrases", "Progress", "Vectors", "load", "tokenize", "train"]
 __version__ = _core.version
 
 os.register_at_fork(before=_core.end_threads)
 
+if TYPE_CHECKING:
+    from ._loading import load
+    from ._phrases import Phrases
+    from ._training import tokenize, train
+    from ._vectors import Vectors
+else:
+    # These are imported at first use, so that the command does not wait for NumPy.
+    _HOMES = {
+        "load": "._loading",
+        "Phrases": "._phrases",
+        "tokenize": "._training",
+        "train": "._training",
+        "Vectors": "._vectors",
+    }
 
-def train(
-    corpus: Corpus | None = None,
-    *,
-    on_epoch: OnEpoch | None = None,
-    id_count: int = 0,
-    **options: Option,
-) -> Vectors:
-    """Trains on paths, or on an iterable of token lists or id lists, which is read once.
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        globals()[name] = getattr(import_module(_HOMES[name], __name__), name)
+        return globals()[name]
 
-    The options are the flags of `w2v-fast -help`, with `_` for `-`. Ids get a row each, up to the
-    highest, and at least `id_count` rows. `resume=` needs no corpus if that was in files.
-    """
-    return Vectors(*_arguments.run(corpus, None, on_epoch, id_count, options))
-
-
-def load(
-    path: Path,
-    *,
-    limit: int | None = None,
-    mmap: bool | str | None = None,
-    vectors: str = "input",
-    threads: int = 0,
-    temp_dir: Path = "",
-) -> Vectors:
-    """Reads any vector file or model.
-
-    `limit` takes only the first words. `mmap=True` or "r" leaves npy and safetensors on disk.
-    `vectors` picks a model's "input" or "output" vectors, or their "sum". A compressed file is
-    unpacked in `temp_dir`.
-    """
-    if mmap not in (None, False, True, "r"):
-        raise ValueError('vectors are read-only, so mmap must be True or "r"')
-    _arguments.check_at_least(1, limit=limit)
-    _arguments.check_at_least(0, threads=threads)
-    which = _arguments.settings({"vectors": vectors})
-    return Vectors(
-        _core.load(os.fsencode(path), limit or 0, bool(mmap), which, threads, os.fsencode(temp_dir))
-    )
+    def __dir__() -> list[str]:
+        return [*__all__, "__doc__", "__version__"]

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Sequence
 
-from . import _arguments, _core
-from ._arguments import Corpus, Option, Path
+from . import _core, _corpus
+from ._arguments import Option, Path
 from ._console import Console
+from ._corpus import Corpus, Texts
 
 Entry = tuple[str, str, int, float]
 
@@ -18,10 +19,12 @@ class Phrases:
         self._table = _core.Phrases(self.entries)
 
     @classmethod
-    def find(cls, corpus: Corpus, **options: Option) -> "Phrases":
-        """Takes paths or token lists, and the flags of `w2v-fast phrases` but for its outputs."""
-        flags, sentences, _ = _arguments.unpack(corpus, options)
-        return cls(_core.find_phrases(flags, sentences, Console()).entries())
+    def find(
+        cls, corpus: Corpus | None = None, *, texts: Texts | None = None, **options: Option
+    ) -> "Phrases":
+        """Takes a corpus as `train` does, and the flags of `w2v-fast phrases` but for outputs."""
+        source = _corpus.classify(corpus, texts)
+        return cls(_core.find_phrases(source.flags(options), source.core(), Console()).entries())
 
     @classmethod
     def load(cls, path: Path, *, temp_dir: Path = "") -> "Phrases":

@@ -1,16 +1,23 @@
 """Word vectors, with the methods of gensim's KeyedVectors."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from numbers import Integral, Real
-from typing import Any, NamedTuple, TypeAlias, TypedDict, overload
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, overload
 
 import numpy as np
 import numpy.typing as npt
 
-from . import _arguments, _core
-from ._arguments import Corpus, OnEpoch, Option, Path
+from . import _arguments, _core, _run
+from ._arguments import OnEpoch, Path
+from ._corpus import Corpus, Texts
+from ._options import Options
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
 
 Floats: TypeAlias = npt.NDArray[np.float32]
 Key: TypeAlias = str | int
@@ -37,15 +44,18 @@ def floats(values: bytearray) -> Floats:
 
 
 class Vectors:
-    """What `train` and `load` return. A key is a word, or the number of a row."""
+    """What `train` and `load` return. A key is a string or an integer, as in the corpus.
 
-    def __init__(self, space: _core.Space, ids: bool = False) -> None:
+    Among words, an integer is the number of a row, as in gensim.
+    """
+
+    # Older pickles pass a second argument.
+    def __init__(self, space: _core.Space, _: object = None) -> None:
         self._space = space
-        self._ids = ids
         self._find = space.find
 
-    def __reduce__(self) -> tuple[type["Vectors"], tuple[_core.Space, bool]]:
-        return Vectors, (self._space, self._ids)
+    def __reduce__(self) -> tuple[type[Vectors], tuple[_core.Space]]:
+        return Vectors, (self._space,)
 
     def __repr__(self) -> str:
         return f"<w2v_fast.Vectors: {len(self):,} keys of size {self.vector_size}>"
@@ -73,8 +83,17 @@ class Vectors:
 
     @cached_property
     def index_to_key(self) -> list[Any]:
-        """Words, or for a corpus of ids the ids."""
-        return list(range(len(self)) if self._ids else self._words)
+        """The key of each row."""
+        return list(self._keys)
+
+    @cached_property
+    def _keys(self) -> list[Any]:
+        return list(map(int, self._words)) if self._space.has_integer_keys() else self._words
+
+    @cached_property
+    def _numbers_are_keys(self) -> bool:
+        """Ids are still ids when a file has given them back as strings."""
+        return 2 * self._space.count_integers() > len(self)
 
     @cached_property
     def key_to_index(self) -> dict[Any, int]:
@@ -101,15 +120,16 @@ class Vectors:
     def __contains__(self, key: object) -> bool:
         if isinstance(key, str):
             return self._space.has(key)
-        return isinstance(key, Integral) and 0 <= int(key) < len(self)
+        return self._row_of_number(key) is not None
 
     def __getitem__(self, keys: Key | Iterable[Key]) -> Floats:
         if isinstance(keys, str):
             row = self._find(keys)
             return floats(self._space.vectors([keys])) if row is None else self._rows[row]
         if not isinstance(keys, Iterable):
-            self._word(keys)  # Refuses what is not a row's number.
-            return self._rows[int(keys), :]
+            if (row := self._row_of_number(keys)) is None:
+                raise KeyError(keys)
+            return self._rows[row, :]
         listed = list(keys)
         words = [key for key in listed if isinstance(key, str)]
         if words and len(words) == len(listed):
@@ -247,18 +267,44 @@ class Vectors:
         copy.expandos["count"] = counts if counts.any() else np.arange(len(rows), 0, -1)
         return copy
 
+    def tokenize(self, text: str) -> list[str]:
+        """Splits a text as this model's corpus was split, and joins its phrases."""
+        return self._tokenization.split(text)
+
+    @cached_property
+    def _tokenization(self) -> _core.Tokenization:
+        return self._space.tokenization()
+
+    @_run.with_every_option
     def train(
-        self, corpus: Corpus, *, on_epoch: OnEpoch | None = None, **options: Option
-    ) -> "Vectors":
+        self,
+        corpus: Corpus | None = None,
+        *,
+        texts: Texts | None = None,
+        validate: Corpus | None = None,
+        on_epoch: OnEpoch | None = None,
+        id_count: int | None = None,
+        **options: Unpack[Options],
+    ) -> Vectors:
         """Goes on with new text, and returns new vectors. These stay as they are."""
-        return Vectors(*_arguments.run(corpus, self._space, on_epoch, 0, options))
+        for name in ("init", "resume"):
+            if options.get(name) is not None:
+                raise TypeError(f"{name} would take the place of these vectors; use w2v_fast.train")
+        return Vectors(_run.run(corpus, texts, validate, self._space, on_epoch, id_count, options))
+
+    def _row_of_number(self, key: object) -> int | None:
+        if not isinstance(key, Integral):
+            return None
+        if self._numbers_are_keys:
+            return self._find(str(int(key)))
+        return int(key) if 0 <= int(key) < len(self) else None
 
     def _word(self, key: object) -> str:
         if isinstance(key, str):
             return key
-        if not isinstance(key, Integral) or key not in self:
+        if (row := self._row_of_number(key)) is None:
             raise KeyError(key)
-        return self._words[int(key)]
+        return self._words[row]
 
     def _term(self, what: object) -> str | list[float]:
         return what.ravel().tolist() if isinstance(what, np.ndarray) else self._word(what)
@@ -277,4 +323,4 @@ class Vectors:
         return [convert(term) for term in ([terms] if single else [] if terms is None else terms)]
 
     def _rank(self, rows: list[tuple[int, float]]) -> Ranking:
-        return rows if self._ids else [(self._words[row], score) for row, score in rows]
+        return [(self._keys[row], score) for row, score in rows]

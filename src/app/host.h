@@ -7,7 +7,7 @@
 #include <absl/status/statusor.h>
 
 #include "app/console.h"
-#include "train/executor.h"
+#include "train/training.h"
 #include "w2v/train.h"
 
 namespace w2v {
@@ -37,6 +37,8 @@ class Host {
   // A run to continue, as with -init.
   virtual std::optional<Checkpoint> earlier() { return std::nullopt; }
   virtual absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) = 0;
+  // Reads a held-out text that is not in the file of -validate. Empty if there is none.
+  virtual CorpusReader held_out() { return {}; }
   // True from when there is a run to lose, until it is saved or saving could block for ever.
   virtual void SetAtStake(bool /*at_stake*/) {}
   // kCancelled stops the run, and saves it.

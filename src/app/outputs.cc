@@ -16,6 +16,7 @@ absl::Status Outputs::CheckPaths(const std::string& output) const {
       {"-output", output},
       {"-save-vocab", request_.save_vocab},
       {"-save-phrases", request_.save_phrases},
+      {"-save-lines", request_.save_lines},
       {"the output's word list", WordListOf(output, request_.vectors.FormatFor(output)), true},
       {"-log-dir", request_.log_dir}};
   if (!request_.log_dir.empty())
@@ -32,20 +33,20 @@ absl::Status Outputs::CheckPaths(const std::string& output) const {
   return CheckPathsDiffer(written, read);
 }
 
+absl::Status Outputs::OpenUnnamed(const char* extension) {
+  W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::OpenFresh(request_.default_name + extension));
+  return CheckPaths(vector_file_.emplace(std::move(file)).path());
+}
+
 absl::Status Outputs::Open() {
   const bool unnamed = request_.output.empty() && host_.always_saves() && !request_.only_counts;
-  std::string output = request_.output;
-  if (unnamed) {
-    const char* extension =
-        request_.classes > 0 ? ".classes" : ExtensionOf(request_.vectors.FormatFor(""));
-    W2V_ASSIGN_OR_RETURN(OutputFile file, OutputFile::OpenFresh(request_.default_name + extension));
-    output = file.path();
-    vector_file_ = std::move(file);
-  }
-  W2V_RETURN_IF_ERROR(CheckPaths(output));
+  const char* extension =
+      request_.classes > 0 ? ".classes" : ExtensionOf(request_.vectors.FormatFor(""));
+  W2V_RETURN_IF_ERROR(unnamed ? OpenUnnamed(extension) : CheckPaths(request_.output));
   if (!options_.validate.empty()) W2V_RETURN_IF_ERROR(ListFiles({&options_.validate, 1}).status());
 
   W2V_ASSIGN_OR_RETURN(phrase_file_, OpenIfNamed(request_.save_phrases));
+  W2V_ASSIGN_OR_RETURN(line_file_, OpenIfNamed(request_.save_lines));
   W2V_ASSIGN_OR_RETURN(vocabulary_file_, OpenIfNamed(request_.save_vocab));
   if (!request_.output.empty()) {
     W2V_ASSIGN_OR_RETURN(vector_file_, OutputFile::Open(request_.output));
@@ -85,6 +86,22 @@ absl::Status Outputs::SaveWords(const Corpus& corpus) {
   if (request_.debug > 0)
     host_.console().Say(Format("Wrote the vocabulary to {}", request_.save_vocab));
   return absl::OkStatus();
+}
+
+absl::Status Outputs::FitFormat(const Checkpoint& state) {
+  const Export& vectors = request_.vectors;
+  if (!vector_file_ || !request_.output.empty() || vectors.format || vectors.binary ||
+      request_.classes > 0)
+    return absl::OkStatus();
+  const Vocabulary words = StateOf(state).WordsInOutputOrder();
+  const auto holds = [&](VectorFormat format) {
+    return CheckWords(words, options_.size, format).ok();
+  };
+  if (holds(vectors.FormatFor(""))) return absl::OkStatus();
+  W2V_RETURN_IF_ERROR(OpenUnnamed(
+      ExtensionOf(holds(VectorFormat::kNpy) ? VectorFormat::kNpy : VectorFormat::kCheckpoint)));
+  // By default, the checkpoint is named after the output.
+  return request_.checkpoint.empty() && !request_.resumes() ? OpenCheckpoint() : absl::OkStatus();
 }
 
 absl::Status Outputs::CheckFit(const Checkpoint& state) const {

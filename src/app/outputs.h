@@ -23,6 +23,10 @@ class Outputs {
   absl::Status Open();
   // The vocabulary and the phrases.
   absl::Status SaveWords(const Corpus& corpus);
+  // Null without -save-lines.
+  OutputFile* line_file() { return line_file_ ? &*line_file_ : nullptr; }
+  // If no flag chose the output's format, moves to one that can hold the run's words.
+  absl::Status FitFormat(const Checkpoint& state);
   // Whether the run's results will fit the output.
   absl::Status CheckFit(const Checkpoint& state) const;
   // The summary's line about the output.
@@ -35,6 +39,7 @@ class Outputs {
  private:
   // That no file would be written twice, or over one that is read.
   absl::Status CheckPaths(const std::string& output) const;
+  absl::Status OpenUnnamed(const char* extension);
   absl::Status OpenCheckpoint();
   void GiveUpLog(const absl::Status& cause);
   absl::Status WriteOutput(const Checkpoint& state, OutputFile& file, double training_seconds);
@@ -48,6 +53,7 @@ class Outputs {
   std::optional<OutputFile> vector_file_;
   std::optional<OutputFile> vocabulary_file_;
   std::optional<OutputFile> phrase_file_;
+  std::optional<OutputFile> line_file_;
   CheckpointKeeper keeper_{host_, options_.temp_dir};
   std::optional<TensorBoardLog> log_;
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();

@@ -38,6 +38,7 @@ OptionTable Request::flags() {
         "keep the run's state here; by default beside the output, until it is done"},
        {"resume", &resume, "finish the run in this checkpoint"},
        {"init", &init, "start from this checkpoint or vector file, and add the corpus's new words"},
+       {"save-lines", &save_lines, "write the lines that are read here, with tabs between tokens"},
        {"save-phrases", &save_phrases, "write the table of the phrases that are joined here"},
        {"save-vocab", &save_vocab, "write words and counts here; with no -output, stop there"}});
   table.insert(table.begin() + 1, own.begin(), own.end());

@@ -31,6 +31,7 @@ struct Request {
   int64_t classes = 0;
   std::string save_vocab;
   std::string save_phrases;
+  std::string save_lines;
   std::string log_dir;
   int64_t debug = 2;
   std::string checkpoint;

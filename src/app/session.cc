@@ -15,6 +15,7 @@ absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
   if (host_.leads()) W2V_RETURN_IF_ERROR(outputs_.Open());
   const absl::Cleanup nothing_at_stake = [&] { host_.SetAtStake(false); };
   if (request_.resumes() && request_.earlier && request_.earlier->finished()) {
+    W2V_RETURN_IF_ERROR(outputs_.FitFormat(*request_.earlier));
     W2V_RETURN_IF_ERROR(outputs_.SaveResults(*request_.earlier, 0));
     return request_.earlier;
   }
@@ -24,6 +25,9 @@ absl::StatusOr<std::optional<Checkpoint>> Session::Run(const Settings& given) {
   if (request_.only_counts) return std::nullopt;
 
   W2V_ASSIGN_OR_RETURN(Training training, Prepare(corpus, config));
+  W2V_RETURN_IF_ERROR(outputs_.FitFormat(training.state()));
+  W2V_RETURN_IF_ERROR(outputs_.CheckFit(training.state()));
+  if (host_.leads()) WarnOfUntrained(corpus, training.state(), host_.console());
   W2V_RETURN_IF_ERROR(Train(training));
   if (host_.leads()) WarnOfLittleText(corpus, config.given, last_, host_.console());
   W2V_RETURN_IF_ERROR(outputs_.SaveResults(training.state(), last_.seconds));
@@ -34,6 +38,7 @@ absl::StatusOr<Corpus> Session::ReadCorpus(const Options& options) {
   Reading reading;
   if (const auto& earlier = request_.earlier)
     reading = request_.resumes() ? earlier->ReadingToResume() : earlier->ReadingToContinue();
+  reading.save_lines = outputs_.line_file();
   W2V_ASSIGN_OR_RETURN(Corpus corpus, host_.ReadCorpus(options, reading));
   if (host_.leads()) WarnOfOddities(corpus.oddities(), host_.console());
   if (request_.debug > 0) DescribeCorpus(corpus, options, host_.console());
@@ -41,7 +46,7 @@ absl::StatusOr<Corpus> Session::ReadCorpus(const Options& options) {
 }
 
 absl::StatusOr<Training> Session::Prepare(const Corpus& corpus, const Config& config) {
-  Training::Setup setup{corpus, config, host_.MakeExecutor(config)};
+  Training::Setup setup{corpus, config, host_.MakeExecutor(config), host_.held_out()};
   // The earlier model's memory is freed once its rows are taken over.
   const std::optional<Checkpoint> earlier = std::exchange(request_.earlier, std::nullopt);
   if (!earlier) return Training::Start(std::move(setup));
@@ -60,7 +65,6 @@ absl::StatusOr<Training> Session::Prepare(const Corpus& corpus, const Config& co
 absl::Status Session::Train(Training& training) {
   Checkpoint state = training.state();
   const Config& config = StateOf(state).config;
-  W2V_RETURN_IF_ERROR(outputs_.CheckFit(state));
   // From here on, a stop comes through Report, and the run is saved.
   const InterruptScope uninterrupted(nullptr);
   state.notes() = request_.Notes();

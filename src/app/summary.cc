@@ -1,6 +1,8 @@
 #include "app/summary.h"
 
 #include "base/format.h"
+#include "corpus/contents.h"
+#include "model/state.h"
 #include "w2v/instruction_set.h"
 
 namespace w2v {
@@ -28,11 +30,46 @@ void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progre
                       Shortest(*options.sample), Grouped(last.trained_tokens)));
 }
 
+void WarnOfUntrained(const Corpus& corpus, const Checkpoint& state, Console& console) {
+  const Model& model = StateOf(state).model;
+  std::vector<WordId> untrained = corpus.contents().lone_words;
+  std::erase_if(untrained, [&](WordId word) {
+    return !IsZero(model[kInputs][word].first(model.layout.size));
+  });
+  if (untrained.empty()) return;
+  console.Warn(Format(
+      "{} of the keys, such as '{:.60}', never share a line with another. They are not trained: "
+      "their vectors are zero, and they are never given as neighbours",
+      Grouped(untrained.size()), corpus.vocabulary().word(untrained.front())));
+}
+
+void DescribeTables(const TableReport& tables, Console& console) {
+  if (!tables.chosen_columns.empty()) {
+    console.Say(
+        Format("Column:  '{:.200}'; -column chooses another", Join(tables.chosen_columns, "', '")));
+  }
+  const TableCounts& counts = tables.counts;
+  if (counts.rows == 0) return;
+  std::vector<std::string> skipped;
+  for (const auto& [rows, cell] :
+       {std::pair(counts.without_group, "group"), std::pair(counts.without_text, "value"),
+        std::pair(counts.without_order, "time")}) {
+    if (rows > 0) skipped.push_back(Format("{} with no {}", Grouped(rows), cell));
+  }
+  console.Say(Format("Rows:    {}{}{}", Grouped(counts.rows), skipped.empty() ? "" : "; skipped ",
+                     Join(skipped, ", ")));
+  if (tables.groups == 0) return;
+  console.Say(Format(
+      "Groups:  {}, in {} lines{}", Grouped(tables.groups), Grouped(tables.lines),
+      tables.order_unit.empty() ? "" : Format("; times are {} since 1970", tables.order_unit)));
+}
+
 void DescribePhrases(const Phrases& phrases, Console& console) {
   console.Say(Format("Phrases: {}", Grouped(phrases.entries().size())));
 }
 
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console) {
+  DescribeTables(corpus.tables(), console);
   if (corpus.phrases()) DescribePhrases(*corpus.phrases(), console);
   console.Say(Format("Corpus:  {}, {} tokens of {} words", DescribeInputs(options),
                      Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));

@@ -13,6 +13,9 @@ namespace w2v {
 void WarnOfOddities(const Oddities& oddities, Console& console);
 void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progress& last,
                       Console& console);
+// `state` is that of a run on the corpus.
+void WarnOfUntrained(const Corpus& corpus, const Checkpoint& state, Console& console);
+void DescribeTables(const TableReport& tables, Console& console);
 void DescribePhrases(const Phrases& phrases, Console& console);
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console);
 void DescribeStart(const Checkpoint& earlier, const Corpus& corpus, const Options& options,

@@ -52,17 +52,18 @@ absl::StatusOr<std::vector<std::string>> ListFiles(std::span<const std::string> 
 absl::Status ForEachDocument(const std::string& path, const Opening& opening,
                              const DocumentVisitor& visit) {
   W2V_ASSIGN_OR_RETURN(const File file, File::OpenToRead(path));
-  const bool map = opening.map && file.IsWholeAndRegular();
+  const bool regular = file.IsWholeAndRegular();
   const auto decode = [&](const std::string& name, ByteStream& bytes, bool packed) -> absl::Status {
     W2V_ASSIGN_OR_RETURN(const std::string_view head, bytes.Peek());
     W2V_ASSIGN_OR_RETURN(const auto decoder, Decoder::Open(head, opening.encoding));
+    const File* const own = regular && !packed ? &file : nullptr;
     if (decoder != nullptr) {
       ByteStream decoded([&](std::span<char> buffer) { return decoder->Fill(bytes, buffer); });
-      return visit({name, decoded, nullptr});
+      return visit({name, decoded, nullptr, own});
     }
-    if (!map || packed) return visit({name, bytes, nullptr});
+    if (!opening.map || own == nullptr) return visit({name, bytes, nullptr, own});
     const absl::StatusOr<SharedBytes> mapped = file.Map();
-    return visit({name, bytes, mapped.ok() ? &*mapped : nullptr});
+    return visit({name, bytes, mapped.ok() ? &*mapped : nullptr, own});
   };
   return Unpack(file, path, opening.unpacking, decode);
 }

@@ -22,6 +22,8 @@ struct Document {
   ByteStream& stream;
   // The same bytes all at once, if they lie in a file as they are. Otherwise null.
   const SharedBytes* mapped;
+  // The regular file that it is the whole of. Null if it is packed or piped.
+  const File* file = nullptr;
 };
 
 using DocumentVisitor = std::function<absl::Status(const Document&)>;

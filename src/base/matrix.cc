@@ -1,5 +1,6 @@
 #include "w2v/matrix.h"
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/pages.h"
@@ -27,6 +28,10 @@ bool AllFinite(std::span<const float> values) {
   int non_finite = 0;  // A count, unlike a search, is vectorised.
   for (const float value : values) non_finite += static_cast<int>(!std::isfinite(value));
   return non_finite == 0;
+}
+
+bool IsZero(std::span<const float> values) {
+  return std::ranges::all_of(values, [](float value) { return value == 0; });
 }
 
 }  // namespace w2v

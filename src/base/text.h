@@ -19,6 +19,14 @@ std::optional<Number> ParseNumber(std::string_view text) {
   return number;
 }
 
+// Whether it is an integer of any size, spelled as Python would: no plus sign or leading zero.
+inline bool IsInteger(std::string_view text) {
+  if (text == "0") return true;
+  if (text.starts_with('-')) text.remove_prefix(1);
+  return !text.empty() && text.front() != '0' &&
+         std::ranges::all_of(text, [](char byte) { return byte >= '0' && byte <= '9'; });
+}
+
 inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 constexpr bool IsLineEnd(char byte) { return byte == '\n' || byte == '\r'; }

@@ -28,7 +28,10 @@ absl::StatusOr<WordSpace> VectorCommand::LoadSpace(const std::string& path) cons
 }
 
 absl::Status CheckKnown(const WordSpace& space, const std::string& word) {
-  if (space.embeddings().Has(word)) return absl::OkStatus();
+  if (const auto vector = space.embeddings().Vector(word); vector.ok()) {
+    return IsZero(*vector) ? Invalid("'{}' was never trained: its vector is zero", word)
+                           : absl::OkStatus();
+  }
   const std::vector<std::string> near = space.NearSpellings(word);
   return absl::NotFoundError(
       Format("'{}' has no vector{}", word,

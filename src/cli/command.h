@@ -43,7 +43,7 @@ class VectorCommand : public Command {
   std::string temp_dir_;
 };
 
-// An error with near spellings, if the word has no vector.
+// An error if the word was never trained, and one with near spellings if it has no vector.
 absl::Status CheckKnown(const WordSpace& space, const std::string& word);
 
 std::unique_ptr<Command> MakeTrainCommand();

@@ -6,10 +6,10 @@
 #include <ranges>
 
 #include "base/status.h"
-#include "base/text.h"
 #include "base/unicode.h"
 #include "cli/command.h"
 #include "cli/json.h"
+#include "cli/query_line.h"
 #include "cli/terminal.h"
 
 namespace w2v::cli {
@@ -66,11 +66,7 @@ class NeighbourCommand : public VectorCommand {
       if (std::fflush(stdout) != 0) return;
       if (prompt) std::fputs(length_ == 1 ? "word> " : "a b c> ", stderr);
       if (!std::getline(std::cin, line)) break;
-      std::vector<std::string_view> words = SplitAtSpaces(line);
-      // A word of the file may hold spaces.
-      const std::string_view whole = Trim(line, " \t\r");
-      if (length_ == 1 && words.size() > 1 && space.vocabulary().Find(whole)) words = {whole};
-      Answer(space, {words.begin(), words.end()});
+      Answer(space, KeysOfLine(line, length_, space.embeddings()));
     }
     if (prompt) StandardError().Say("");
   }

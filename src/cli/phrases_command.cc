@@ -41,7 +41,10 @@ class PhrasesCommand : public Command {
     W2V_ASSIGN_OR_RETURN(const PhraseResult result,
                          MakePhrases(options_, text ? &*text : nullptr, {.map_files = true}));
     WarnOfOddities(result.oddities, StandardError());
-    if (debug_ > 0) DescribePhrases(result.phrases, StandardError());
+    if (debug_ > 0) {
+      DescribeTables(result.tables, StandardError());
+      DescribePhrases(result.phrases, StandardError());
+    }
     return table ? result.phrases.Save(*table) : absl::OkStatus();
   }
 

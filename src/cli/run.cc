@@ -12,6 +12,26 @@
 #include "w2v/instruction_set.h"
 
 namespace w2v::cli {
+namespace {
+
+// Takes a command's name from the front of `words`. With none there, it is training.
+std::unique_ptr<Command> ChooseCommand(std::span<const std::string_view>& words) {
+  const std::string_view name = words.empty() ? "" : words.front();
+  for (const auto& [known, make] : {std::pair{"similar", &MakeSimilarCommand},
+                                    {"analogy", &MakeAnalogyCommand},
+                                    {"eval", &MakeEvalCommand},
+                                    {"convert", &MakeConvertCommand},
+                                    {"cluster", &MakeClusterCommand},
+                                    {"plot", &MakePlotCommand},
+                                    {"phrases", &MakePhrasesCommand}}) {
+    if (name != known) continue;
+    words = words.subspan(1);
+    return make();
+  }
+  return MakeTrainCommand();
+}
+
+}  // namespace
 
 absl::Status RunCommand(Command& command, std::span<const std::string_view> words) try {
   ReportFileSignals();
@@ -38,6 +58,15 @@ absl::Status RunCommand(Command& command, std::span<const std::string_view> word
 void ReportFailure(const absl::Status& status) {
   std::fflush(stdout);
   StandardError().Say("w2v-fast: " + MessageOf(status));
+}
+
+int Main(std::span<const std::string_view> words) {
+  const std::unique_ptr<Command> command = ChooseCommand(words);
+  const absl::Status status = RunCommand(*command, words);
+  if (status.ok()) return EXIT_SUCCESS;
+  ReportFailure(status);
+  RaiseStopSignal();
+  return EXIT_FAILURE;
 }
 
 }  // namespace w2v::cli

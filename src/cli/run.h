@@ -14,4 +14,7 @@ absl::Status RunCommand(Command& command, std::span<const std::string_view> word
 
 void ReportFailure(const absl::Status& status);
 
+// The whole w2v-fast command, given the words after its name. Returns the exit status.
+int Main(std::span<const std::string_view> words);
+
 }  // namespace w2v::cli

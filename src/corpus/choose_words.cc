@@ -14,7 +14,6 @@
 #include "base/status.h"
 #include "base/unicode.h"
 #include "corpus/encoded_text.h"
-#include "corpus/vocabulary_file.h"
 
 namespace w2v {
 namespace {
@@ -124,15 +123,19 @@ ChosenWords Finish(Selection sorted, uint64_t past_limit, const Options& options
 
 absl::StatusOr<ChosenWords> ChooseCountedWords(std::span<const WordCounter* const> counters,
                                                const Options& options, const Vocabulary& old,
+                                               const InputFacts& facts,
                                                const WordSelector& select) {
   Selection all = select(counters, options, old);
-  if (options.tokenize == Tokenize::kSpaces && !options.inputs.empty() &&
+  if (options.tokenize == Tokenize::kSpaces && facts.has_text &&
       2 * all.rare_unspaced_bytes > all.bytes) {
     return Invalid(
         "most of {} has no spaces between its words; -tokenize words finds them. If the long "
         "tokens are items, -min-count 1 keeps them",
         DescribeInputs(options));
   }
+  if (const TableCounts& counts = facts.tables.counts;
+      counts.rows > 0 && counts.skipped() == counts.rows)
+    return Invalid("no row of {} has a value in each column that is used", DescribeInputs(options));
   W2V_RETURN_IF_ERROR(CheckNotEmpty(all, DescribeInputs(options), options));
   AddOldCounts(old, all.words);
   uint64_t past_limit = 0;
@@ -149,13 +152,13 @@ absl::StatusOr<ChosenWords> ChooseCountedWords(std::span<const WordCounter* cons
   return Finish(std::move(all), past_limit, options, old);
 }
 
-absl::StatusOr<ChosenWords> ChooseListedWords(const Options& options, const Vocabulary& old,
-                                              bool given_tokens) {
-  W2V_ASSIGN_OR_RETURN(const auto listed, ReadVocabularyFile(options.read_vocab, options.temp_dir));
+absl::StatusOr<ChosenWords> ChooseListedWords(std::span<const WordCount> listed,
+                                              const Options& options, const Vocabulary& old,
+                                              const InputFacts& facts) {
   Selection selection;
   for (const auto& [word, count] : listed) {
     // No token of a text can match a word that holds a space.
-    if (given_tokens || FindSpace(word) == std::string_view::npos)
+    if (facts.has_tokens || FindSpace(word) == std::string_view::npos)
       selection.Offer(word, count, options, old);
   }
   W2V_RETURN_IF_ERROR(CheckNotEmpty(selection, options.read_vocab, options));

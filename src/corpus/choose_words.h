@@ -7,6 +7,7 @@
 
 #include <absl/status/statusor.h>
 
+#include "corpus/inputs.h"
 #include "corpus/word_counter.h"
 #include "w2v/options.h"
 #include "w2v/vocabulary.h"
@@ -49,11 +50,13 @@ struct ChosenWords {
 // shared the text.
 absl::StatusOr<ChosenWords> ChooseCountedWords(std::span<const WordCounter* const> counters,
                                                const Options& options, const Vocabulary& old,
+                                               const InputFacts& facts,
                                                const WordSelector& select = SelectWords);
 
-// From the file `read_vocab`. Ties keep the file's order.
-absl::StatusOr<ChosenWords> ChooseListedWords(const Options& options, const Vocabulary& old,
-                                              bool given_tokens);
+// From the words of the file `read_vocab`. Ties keep the file's order.
+absl::StatusOr<ChosenWords> ChooseListedWords(std::span<const WordCount> listed,
+                                              const Options& options, const Vocabulary& old,
+                                              const InputFacts& facts);
 
 // The ids of the old words, in their own order, and then those of the others.
 std::vector<WordId> OldWordsFirst(const Vocabulary& all, const Vocabulary& old);

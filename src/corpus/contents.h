@@ -29,7 +29,13 @@ struct Corpus::Contents {
   std::optional<Labels> labels = {};
   // The words in the order that results list them, if that is not by falling count.
   std::vector<WordId> output_order = {};
+  KeyType key_type = KeyType::kText;
+  TableReport tables = {};
+  std::vector<WordId> lone_words = {};  // See LoneWords.
 };
+
+// The words that never share a line with another token, in rising order. No window trains them.
+std::vector<WordId> LoneWords(const EncodedText& text, size_t words);
 
 // How often each word occurs in the corpus's own text. The vocabulary's counts may be of other
 // texts.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <optional>
 
 #include <absl/cleanup/cleanup.h>
@@ -9,41 +10,57 @@
 #include "base/linux.h"
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "corpus/alignment.h"
 #include "corpus/choose_words.h"
 #include "corpus/contents.h"
 #include "corpus/encoder.h"
 #include "corpus/read.h"
 #include "corpus/source.h"
+#include "corpus/vocabulary_file.h"
 
 namespace w2v {
 namespace {
+
+// Integers, unless a word of an earlier model or a phrase is not one.
+KeyType KeyTypeOf(const Vocabulary& vocabulary, const Reading& reading, const InputFacts& facts) {
+  const bool typed = reading.key_type != KeyType::kText || facts.only_integers;
+  return typed && std::ranges::all_of(vocabulary.entries(), IsInteger, &WordCount::word)
+             ? KeyType::kInteger
+             : KeyType::kText;
+}
 
 absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& reading,
                                         const File* copy, const TextPart* part = nullptr) {
   const Vocabulary old = reading.old_words.value_or(Vocabulary({}));
   ChosenWords words{reading.fixed_words.value_or(old), {}};
-  const bool listed = !reading.fixed_words && !options.read_vocab.empty();
-  if (listed) {
-    W2V_ASSIGN_OR_RETURN(words, ChooseListedWords(options, old, reading.sentences != nullptr));
+  std::optional<std::vector<WordCount>> listed;
+  if (!reading.fixed_words && !options.read_vocab.empty()) {
+    W2V_ASSIGN_OR_RETURN(listed, ReadVocabularyFile(options.read_vocab, options.temp_dir));
   }
   W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
+  InputFacts facts;
   std::optional<PhrasedText> phrased;
-  if (JoinsPhrases(options, reading)) {
-    W2V_ASSIGN_OR_RETURN(phrased, ReadWithPhrases(options, reading));
+  if (JoinsPhrases(options, reading) || reading.save_lines != nullptr) {
+    W2V_ASSIGN_OR_RETURN(phrased, ReadWithPhrases(options, reading, facts));
+    if (reading.save_lines != nullptr)
+      W2V_RETURN_IF_ERROR(SaveText(phrased->whole, Spelling::kTabs, *reading.save_lines));
   }
   const PieceSource joined = [&](const PieceSink& sink) {
-    return Spell(phrased->whole, true,
-                 [&](std::string text) { return sink({SharedBytes::Of(std::move(text)), ""}); });
+    return Spell(phrased->whole, Spelling::kWholeTokens, [&](std::string text) {
+      return sink({.text = SharedBytes::Of(std::move(text)), .file = "", .whole_tokens = true});
+    });
   };
-  const PieceSource text = phrased ? joined : TextOf(options, reading, copy);
+  const PieceSource text = phrased ? joined : TextOf(options, reading, facts, copy);
   Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,
-                  phrased || reading.sentences, reading.rules);
+                  reading.rules);
   W2V_ASSIGN_OR_RETURN(Oddities oddities,
                        encoder.Count(part != nullptr ? part->pieces(text) : text));
   if (phrased) oddities = phrased->oddities;
-  if (!reading.fixed_words && !listed) {
-    auto chosen = ChooseCountedWords(encoder.counters(), options, old,
+  if (listed) {
+    W2V_ASSIGN_OR_RETURN(words, ChooseListedWords(*listed, options, old, facts));
+  } else if (!reading.fixed_words) {
+    auto chosen = ChooseCountedWords(encoder.counters(), options, old, facts,
                                      part != nullptr ? part->select : SelectWords);
     if (!chosen.ok() && oddities.overlong.count > 0) {
       return Invalid("{}; tokens of over {} bytes were skipped{}", MessageOf(chosen.status()),
@@ -75,12 +92,16 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
       .left_out = words.left_out,
       .oddities = oddities,
       .rules = reading.rules,
-      .phrases = phrased ? std::optional(phrased->phrases) : std::nullopt,
-      .output_order = old.size() > 0 ? OldWordsFirst(vocabulary, old) : std::vector<WordId>()};
+      .phrases = phrased && JoinsPhrases(options, reading) ? std::optional(phrased->phrases)
+                                                           : std::nullopt,
+      .output_order = old.size() > 0 ? OldWordsFirst(vocabulary, old) : std::vector<WordId>(),
+      .key_type = KeyTypeOf(vocabulary, reading, facts),
+      .tables = facts.tables};
 }
 
 absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const Reading& reading) {
-  if (reading.sentences) return Invalid("-labels needs a corpus in files");
+  if (reading.sentences) return Invalid("-labels needs text, and not lists of tokens");
+  if (reading.save_lines != nullptr) return Invalid("-save-lines cannot go with -labels");
   if (JoinsPhrases(options, reading))
     return Invalid("-labels has a tag for each word, so it cannot go with a model's phrases");
   // The texts are kept so that a mismatch can be given its line numbers.
@@ -90,6 +111,7 @@ absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const 
 
   Options every_label;
   every_label.inputs = {options.labels};
+  every_label.input_format = InputFormat::kText;
   every_label.encoding = options.encoding;
   every_label.temp_dir = options.temp_dir;
   every_label.min_count = 1;
@@ -113,11 +135,13 @@ absl::StatusOr<Corpus::Contents> ReadContents(const Options& options, const Read
   W2V_RETURN_IF_ERROR(Validate(options));
   // The counters hold every distinct token; return their memory before the matrices need it.
   const absl::Cleanup release_memory = ReleaseFreeMemory;
-  const auto encode = [&] {
-    return options.labels.empty() ? Encode(options, reading, nullptr, part)
-                                  : EncodeWithLabels(options, reading);
-  };
-  return WithThreads(options.threads, encode);
+  return WithThreads(options.threads, [&] {
+    auto contents = options.labels.empty() ? Encode(options, reading, nullptr, part)
+                                           : EncodeWithLabels(options, reading);
+    if (contents.ok())
+      contents->lone_words = LoneWords(contents->text, contents->vocabulary.size());
+    return contents;
+  });
 }
 
 absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& reading) {
@@ -137,7 +161,30 @@ const LeftOut& Corpus::left_out() const { return contents_->left_out; }
 
 const Oddities& Corpus::oddities() const { return contents_->oddities; }
 
+const TableReport& Corpus::tables() const { return contents_->tables; }
+
 const std::optional<Phrases>& Corpus::phrases() const { return contents_->phrases; }
+
+std::vector<WordId> LoneWords(const EncodedText& text, size_t words) {
+  const std::span<const Token> tokens = text.tokens();
+  std::vector<std::atomic<bool>> paired(words + 1);  // The last is for unknown words.
+  const auto mark = [&](Token token) {
+    // Writing only once keeps the threads from fighting over the frequent words.
+    std::atomic<bool>& flag = paired[token.word()];
+    if (!flag.load(std::memory_order_relaxed)) flag.store(true, std::memory_order_relaxed);
+  };
+  tbb::parallel_for(tbb::blocked_range<size_t>(0, tokens.size(), 1 << 16), [&](const auto& range) {
+    for (size_t at = range.begin(); at < range.end(); ++at) {
+      if (!tokens[at].starts_line() || (at + 1 < tokens.size() && !tokens[at + 1].starts_line()))
+        mark(tokens[at]);
+    }
+  });
+  std::vector<WordId> lone;
+  for (WordId word = 0; word < words; ++word) {
+    if (!paired[word].load(std::memory_order_relaxed)) lone.push_back(word);
+  }
+  return lone;
+}
 
 std::vector<uint64_t> CountsInText(const Corpus& corpus) {
   std::vector<uint64_t> counts(corpus.vocabulary().size() + 1);  // The last is for unknown words.

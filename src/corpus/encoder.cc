@@ -7,8 +7,8 @@
 
 #include <absl/container/flat_hash_map.h>
 #include <oneapi/tbb/parallel_for_each.h>
-#include <oneapi/tbb/task_group.h>
 
+#include "base/batches.h"
 #include "base/parallel.h"
 #include "base/status.h"
 
@@ -53,36 +53,19 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
 
 }  // namespace
 
-Encoder::Encoder(File scratch, Tokenize rule, bool pretokenized, TextRules rules)
+Encoder::Encoder(File scratch, Tokenize rule, TextRules rules)
     : scratch_(std::move(scratch)),
-      counters_([=] { return WordCounter(Tokenizer(rule, pretokenized, rules)); }) {}
+      text_counters_([=] { return WordCounter(Tokenizer(rule, false, rules)); }),
+      token_counters_([=] { return WordCounter(Tokenizer(rule, true, rules)); }) {}
 
 absl::StatusOr<Oddities> Encoder::Count(const PieceSource& text) {
-  // Other threads scan one batch while this one reads and unpacks the next. A piece may hold a
-  // mapping, and a process has only so many.
-  const size_t batch_size = std::min(32 * tbb::this_task_arena::max_concurrency(), 4096);
-  std::vector<Piece> filling;
-  std::vector<Piece> scanning;
-  absl::Status scanned;
-  tbb::task_group scan;
-  const auto next_batch = [&] {
-    scan.wait();
-    W2V_RETURN_IF_ERROR(scanned);
-    scanning = std::exchange(filling, {});
-    scan.run([&] { scanned = Scan(scanning); });
-    return absl::OkStatus();
-  };
-  const absl::Status read = text([&](Piece piece) {
-    filling.push_back(std::move(piece));
-    return filling.size() < batch_size ? absl::OkStatus() : next_batch();
-  });
-  scan.wait();
-  W2V_RETURN_IF_ERROR(read);
-  W2V_RETURN_IF_ERROR(scanned);
-  W2V_RETURN_IF_ERROR(Scan(filling));
+  Batches<Piece> batches([this](std::span<const Piece> batch) { return Scan(batch); });
+  W2V_RETURN_IF_ERROR(text([&](Piece piece) { return batches.Add(std::move(piece)); }));
+  W2V_RETURN_IF_ERROR(batches.Flush());
 
-  counters_.local();  // Even an empty text has a counter.
-  for (WordCounter& counter : counters_) used_counters_.push_back(&counter);
+  if (token_counters_.empty()) text_counters_.local();  // Even an empty text has a counter.
+  for (WordCounter& counter : text_counters_) used_counters_.push_back(&counter);
+  for (WordCounter& counter : token_counters_) used_counters_.push_back(&counter);
   return WordCounter::Finish(used_counters_);
 }
 
@@ -90,7 +73,7 @@ absl::Status Encoder::Scan(std::span<const Piece> batch) {
   const size_t first = pieces_.size();
   pieces_.resize(first + batch.size());
   const auto scan = [&](size_t index) -> absl::StatusOr<std::vector<WordId>> {
-    WordCounter& counter = counters_.local();
+    WordCounter& counter = (batch[index].whole_tokens ? token_counters_ : text_counters_).local();
     pieces_[first + index].counter = &counter;
     return counter.Scan(batch[index], first + index);
   };
@@ -117,9 +100,8 @@ uint64_t Encoder::HashOfCounts() const {
 
 absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, Kept kept) {
   absl::flat_hash_map<const WordCounter*, std::vector<WordId>> translations;
-  for (const WordCounter& counter : counters_) {
-    translations[&counter] = TranslationFor(counter, vocabulary, kept);
-  }
+  for (const WordCounter* counter : used_counters_)
+    translations[counter] = TranslationFor(*counter, vocabulary, kept);
   const auto translate = [&](size_t index) -> absl::StatusOr<Translated> {
     const Scanned& piece = pieces_[index];
     std::vector<WordId> locals(piece.length);

@@ -18,8 +18,8 @@ namespace w2v {
 // Counts a text while writing it to a scratch file as local ids, then translates those in place.
 class Encoder {
  public:
-  // The last three are for the Tokenizer.
-  Encoder(File scratch, Tokenize rule, bool pretokenized, TextRules rules);
+  // The last two are for the Tokenizer.
+  Encoder(File scratch, Tokenize rule, TextRules rules);
 
   absl::StatusOr<Oddities> Count(const PieceSource& text);
 
@@ -47,7 +47,9 @@ class Encoder {
   File scratch_;
   uint64_t written_ = 0;
   std::vector<Scanned> pieces_;
-  tbb::enumerable_thread_specific<WordCounter> counters_;
+  // The same bytes may be one whole token, or text with several words.
+  tbb::enumerable_thread_specific<WordCounter> text_counters_;
+  tbb::enumerable_thread_specific<WordCounter> token_counters_;
   std::vector<WordCounter*> used_counters_;
 };
 

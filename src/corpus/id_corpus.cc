@@ -43,7 +43,7 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
   constexpr size_t kBytesPerId = 128;
   if (vocabulary_size > UsableMemory() / kBytesPerId) {
     return absl::ResourceExhaustedError(
-        Format("a row for each of {} ids would not fit in memory; give sparse ids as words",
+        Format("a row for each of {} ids would not fit in memory; sparse ids can be keys instead",
                vocabulary_size));
   }
   std::vector<uint64_t> counts(vocabulary_size);
@@ -76,11 +76,14 @@ absl::StatusOr<Corpus> Corpus::FromIds(std::span<const std::vector<WordId>> sent
   }
   W2V_ASSIGN_OR_RETURN(EncodedText text, Encode(sentences, word_of_id, temp_dir));
   const Fingerprint fingerprint{.order = text.hash()};
+  std::vector<WordId> lone_words = LoneWords(text, vocabulary_size);
   return Corpus({.vocabulary = Vocabulary(std::move(words)),
                  .text = std::move(text),
                  .fingerprint = fingerprint,
                  .line_breaks = sentences.size(),
-                 .output_order = std::move(word_of_id)});
+                 .output_order = std::move(word_of_id),
+                 .key_type = KeyType::kRow,
+                 .lone_words = std::move(lone_words)});
 }
 
 }  // namespace w2v

@@ -79,12 +79,17 @@ class Cutter {
 
 }  // namespace
 
+Cuts CutsFor(Tokenize rule, TextRules rules) {
+  return rule == Tokenize::kWords && !rules.as_version_1 ? Cuts::kBetweenWords : Cuts::kAtSpaces;
+}
+
+absl::Status CutText(SharedBytes text, const std::string& name, const PieceSink& sink, Cuts cuts) {
+  return Cutter(name, sink, cuts).Cut(text, true);
+}
+
 absl::Status CutDocument(const Document& document, const PieceSink& sink, Cuts cuts) {
+  if (document.mapped != nullptr) return CutText(*document.mapped, document.name, sink, cuts);
   Cutter cutter(document.name, sink, cuts);
-  if (document.mapped != nullptr) {
-    SharedBytes whole = *document.mapped;
-    return cutter.Cut(whole, true);
-  }
   constexpr size_t kBufferBytes = 6 * Piece::kMaxBytes;
   std::string buffer;
   const auto cut_buffer = [&](bool last) {
@@ -100,34 +105,6 @@ absl::Status CutDocument(const Document& document, const PieceSink& sink, Cuts c
     return buffer.size() < kBufferBytes ? absl::OkStatus() : cut_buffer(false);
   }));
   return cut_buffer(true);
-}
-
-absl::Status CutSentences(const Sentences& sentences, const PieceSink& sink, Cuts cuts) {
-  std::string buffer;
-  uint64_t offset = 0;
-  const auto flush = [&] {
-    const uint64_t start = std::exchange(offset, offset + buffer.size());
-    return sink({SharedBytes::Of(std::exchange(buffer, {})), "the sentences", start});
-  };
-  const auto add = [&](std::string_view token) {
-    buffer.append(token).push_back(kGivenTokenEnd);
-    return buffer.size() < Piece::kMaxBytes ? absl::OkStatus() : flush();
-  };
-  const auto add_long = [&](std::string_view token) {
-    // One byte too many is enough for a token to be skipped.
-    if (cuts == Cuts::kAtSpaces) return add(token.substr(0, kMaxWordBytes + 1));
-    const PieceSink add_part = [&](const Piece& part) {
-      return part.overlong ? add(std::string(kMaxWordBytes + 1, 'x')) : add(part.text.bytes);
-    };
-    SharedBytes whole{token, nullptr};
-    return Cutter("", add_part, cuts).Cut(whole, true);
-  };
-  W2V_RETURN_IF_ERROR(sentences([&](std::span<const std::string_view> tokens) {
-    for (const std::string_view token : tokens)
-      W2V_RETURN_IF_ERROR(token.size() > kMaxWordBytes ? add_long(token) : add(token));
-    return add("\n");
-  }));
-  return flush();
 }
 
 }  // namespace w2v

@@ -12,6 +12,8 @@
 
 namespace w2v {
 
+inline constexpr char kGivenTokenEnd = '\xFF';
+
 // A stretch of a text that holds whole tokens: one thread's unit of work.
 struct Piece {
   static constexpr size_t kMaxBytes = 2 * kMaxWordBytes;
@@ -21,6 +23,8 @@ struct Piece {
   uint64_t offset = 0;     // In the file's text.
   bool overlong = false;   // It is only the start of one token, which is to be skipped.
   bool ends_file = false;  // And so a line.
+  // Each token is followed by kGivenTokenEnd, and each line by the token "\n".
+  bool whole_tokens = false;
 };
 
 using PieceSink = std::function<absl::Status(Piece)>;
@@ -29,13 +33,11 @@ using PieceSource = std::function<absl::Status(const PieceSink&)>;
 
 // A piece ends after a space. With kBetweenWords, one that has none ends at a word boundary.
 enum class Cuts { kAtSpaces, kBetweenWords };
+Cuts CutsFor(Tokenize rule, TextRules rules);
 
 // The cuts are the same whether the document is mapped or comes in blocks.
 absl::Status CutDocument(const Document& document, const PieceSink& sink,
                          Cuts cuts = Cuts::kAtSpaces);
-
-// Each token of these pieces is followed by kGivenTokenEnd, and each sentence by the token "\n".
-inline constexpr char kGivenTokenEnd = '\xFF';
-absl::Status CutSentences(const Sentences& sentences, const PieceSink& sink, Cuts cuts);
+absl::Status CutText(SharedBytes text, const std::string& name, const PieceSink& sink, Cuts cuts);
 
 }  // namespace w2v

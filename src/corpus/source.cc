@@ -1,7 +1,5 @@
 #include "corpus/source.h"
 
-#include "base/compress.h"
-#include "base/documents.h"
 #include "base/parallel.h"
 #include "base/status.h"
 #include "corpus/choose_words.h"
@@ -10,42 +8,16 @@
 namespace w2v {
 namespace {
 
-Cuts CutsFor(const Options& options, const Reading& reading) {
-  return options.tokenize == Tokenize::kWords && !reading.rules.as_version_1 ? Cuts::kBetweenWords
-                                                                             : Cuts::kAtSpaces;
-}
-
-absl::Status CutInputs(const Options& options, const Reading& reading, const File* copy,
-                       const PieceSink& sink) {
-  const PieceSink copy_too = [&](Piece piece) {
-    W2V_RETURN_IF_ERROR(copy->Write(piece.text.bytes));
-    if (piece.ends_file && !piece.text.bytes.ends_with('\n'))
-      W2V_RETURN_IF_ERROR(copy->Write("\n"));
-    return sink(std::move(piece));
-  };
-  W2V_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFiles(options.inputs));
-  const Opening opening{options.encoding,
-                        {options.temp_dir, options.encoding.empty(), reading.rules.as_version_1},
-                        reading.map_files};
-  for (const std::string& file : files) {
-    W2V_RETURN_IF_ERROR(ForEachDocument(file, opening, [&](const Document& document) {
-      return CutDocument(document, copy != nullptr ? copy_too : sink, CutsFor(options, reading));
-    }));
-  }
-  return absl::OkStatus();
-}
-
 absl::StatusOr<WholeText> ReadWholeText(const Options& options, const Reading& reading,
-                                        Oddities& oddities) {
+                                        InputFacts& facts, Oddities& oddities) {
   W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
-  Encoder encoder(std::move(scratch), options.tokenize, reading.sentences != nullptr,
-                  reading.rules);
-  W2V_ASSIGN_OR_RETURN(oddities, encoder.Count(TextOf(options, reading)));
+  Encoder encoder(std::move(scratch), options.tokenize, reading.rules);
+  W2V_ASSIGN_OR_RETURN(oddities, encoder.Count(TextOf(options, reading, facts)));
   Options every_word = options;
   every_word.min_count = every_word.max_vocab = 0;
   const Vocabulary line_break({{std::string(kLineBreakWord)}});
   W2V_ASSIGN_OR_RETURN(const ChosenWords chosen,
-                       ChooseCountedWords(encoder.counters(), every_word, line_break));
+                       ChooseCountedWords(encoder.counters(), every_word, line_break, facts));
   W2V_ASSIGN_OR_RETURN(EncodedText text,
                        encoder.Encode(chosen.vocabulary, Encoder::kWordsAndLineBreaks));
   return WholeText{chosen.vocabulary, std::move(text)};
@@ -53,27 +25,14 @@ absl::StatusOr<WholeText> ReadWholeText(const Options& options, const Reading& r
 
 }  // namespace
 
-PieceSource TextOf(const Options& options, const Reading& reading, const File* copy) {
-  return [&options, &reading, copy](const PieceSink& count) {
-    if (options.inputs.empty() && !reading.sentences)
-      return Invalid("no corpus; name one with -input");
-    const PieceSink sink = [&](Piece piece) {
-      AllowInterrupt();
-      if (reading.on_progress) W2V_RETURN_IF_ERROR(reading.on_progress());
-      return count(std::move(piece));
-    };
-    return reading.sentences ? CutSentences(reading.sentences, sink, CutsFor(options, reading))
-                             : CutInputs(options, reading, copy, sink);
-  };
-}
-
-absl::StatusOr<PhrasedText> ReadWithPhrases(const Options& options, const Reading& reading) {
+absl::StatusOr<PhrasedText> ReadWithPhrases(const Options& options, const Reading& reading,
+                                            InputFacts& facts) {
   std::optional<Phrases> given = reading.phrases;
   if (!given && !options.read_phrases.empty()) {
     W2V_ASSIGN_OR_RETURN(given, Phrases::Load(options.read_phrases, options.temp_dir));
   }
   Oddities oddities;
-  W2V_ASSIGN_OR_RETURN(WholeText whole, ReadWholeText(options, reading, oddities));
+  W2V_ASSIGN_OR_RETURN(WholeText whole, ReadWholeText(options, reading, facts, oddities));
   const Phrases none({});
   const Phrases old = reading.old_phrases.value_or(none);
   std::vector<Phrase> table(std::from_range, old.entries());
@@ -101,10 +60,10 @@ absl::StatusOr<PhraseResult> MakePhrases(const Options& options, OutputFile* tex
                                          const Reading& reading) {
   W2V_RETURN_IF_ERROR(Validate(options));
   return WithThreads(options.threads, [&]() -> absl::StatusOr<PhraseResult> {
-    W2V_ASSIGN_OR_RETURN(const PhrasedText read, ReadWithPhrases(options, reading));
-    const auto spell = [&](const OutputFile::Sink& sink) { return Spell(read.whole, false, sink); };
-    if (text != nullptr) W2V_RETURN_IF_ERROR(WriteCompressed(*text, Payload::kProse, spell));
-    return PhraseResult{read.phrases, read.oddities};
+    InputFacts facts;
+    W2V_ASSIGN_OR_RETURN(const PhrasedText read, ReadWithPhrases(options, reading, facts));
+    if (text != nullptr) W2V_RETURN_IF_ERROR(SaveText(read.whole, Spelling::kSpaces, *text));
+    return PhraseResult{read.phrases, read.oddities, facts.tables};
   });
 }
 

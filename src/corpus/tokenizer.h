@@ -22,7 +22,7 @@ class Segmenter;
 // Unicode, and needs to see each different token just once.
 class Tokenizer {
  public:
-  // With `pretokenized`, the text comes from CutSentences.
+  // With `pretokenized`, the text is of pieces that have whole tokens.
   Tokenizer(Tokenize rule, bool pretokenized, TextRules rules = {});
   Tokenizer(Tokenizer&& other) noexcept;
   ~Tokenizer();

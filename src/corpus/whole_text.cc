@@ -7,9 +7,12 @@
 #include <tuple>
 
 #include <absl/container/flat_hash_map.h>
+#include <absl/strings/str_replace.h>
 
+#include "base/compress.h"
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "corpus/joining.h"
 #include "corpus/pieces.h"
 #include "corpus/tokenizer.h"
@@ -47,6 +50,11 @@ PairCounts CountPairs(std::span<const Token> tokens, const std::vector<uint8_t>&
     });
   }
   return counts;
+}
+
+bool NeedsQuotes(std::string_view word) {
+  return word.starts_with('"') ||
+         std::ranges::any_of(word, [](char byte) { return byte == '\t' || IsLineEnd(byte); });
 }
 
 }  // namespace
@@ -135,7 +143,7 @@ absl::StatusOr<WholeText> JoinPhrases(const WholeText& whole, std::span<const Ph
   return WholeText{Vocabulary(std::move(words)), std::move(text)};
 }
 
-absl::Status Spell(const WholeText& whole, bool pretokenized,
+absl::Status Spell(const WholeText& whole, Spelling spelling,
                    const std::function<absl::Status(std::string)>& sink) {
   const std::span<const Token> tokens = whole.text.tokens();
   const std::span<const WordCount> words = whole.words.entries();
@@ -146,11 +154,16 @@ absl::Status Spell(const WholeText& whole, bool pretokenized,
     text.reserve(8 * chunks.items_per_chunk);
     for (size_t at = chunks[chunk].begin; at < chunks[chunk].end; ++at) {
       const bool ends_line = tokens[at].word() == line_break;
-      text += ends_line ? std::string_view("\n") : words[tokens[at].word()].word;
-      if (pretokenized) {
+      const std::string& word = words[tokens[at].word()].word;
+      if (spelling == Spelling::kTabs && NeedsQuotes(word)) {
+        text += Format("\"{}\"", absl::StrReplaceAll(word, {{"\"", "\"\""}}));
+      } else {
+        text += ends_line ? std::string_view("\n") : word;
+      }
+      if (spelling == Spelling::kWholeTokens) {
         text += kGivenTokenEnd;
       } else if (!ends_line && at + 1 < tokens.size() && tokens[at + 1].word() != line_break) {
-        text += ' ';
+        text += spelling == Spelling::kTabs ? '\t' : ' ';
       }
     }
     return text;
@@ -165,6 +178,12 @@ absl::Status Spell(const WholeText& whole, bool pretokenized,
     for (std::string& part : parts) W2V_RETURN_IF_ERROR(sink(std::move(part)));
   }
   return absl::OkStatus();
+}
+
+absl::Status SaveText(const WholeText& whole, Spelling spelling, OutputFile& file) {
+  return WriteCompressed(file, Payload::kProse, [&](const OutputFile::Sink& sink) {
+    return Spell(whole, spelling, sink);
+  });
 }
 
 }  // namespace w2v

@@ -26,9 +26,16 @@ std::vector<Phrase> FindPhrases(const WholeText& whole, const Options& options, 
 absl::StatusOr<WholeText> JoinPhrases(const WholeText& whole, std::span<const Phrase> phrases,
                                       size_t pass, const std::string& temp_dir);
 
-// Passes on the text in parts that hold whole words. With `pretokenized`, they are as from
-// CutSentences.
-absl::Status Spell(const WholeText& whole, bool pretokenized,
+enum class Spelling {
+  kSpaces,
+  kTabs,         // A word that would be misread gets quotes, as in a TSV file.
+  kWholeTokens,  // As Piece::whole_tokens says.
+};
+
+// Passes on the text in parts that hold whole words.
+absl::Status Spell(const WholeText& whole, Spelling spelling,
                    const std::function<absl::Status(std::string)>& sink);
+
+absl::Status SaveText(const WholeText& whole, Spelling spelling, OutputFile& file);
 
 }  // namespace w2v

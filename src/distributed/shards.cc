@@ -40,6 +40,7 @@ absl::Status CheckShardable(const Options& options, const Reading& reading) {
   if (JoinsPhrases(options, reading)) {
     return Invalid("several processes cannot join phrases; run w2v-fast phrases first");
   }
+  if (reading.save_lines != nullptr) return Invalid("-save-lines needs a single process");
   for (const std::string& input : options.inputs) {
     if (std::error_code error; input != "-" && !std::filesystem::is_other(input, error)) continue;
     return Invalid("every rank reads the corpus, so it must be in files, and {} is a pipe", input);
@@ -115,6 +116,19 @@ Oddity GatherOddity(const Oddity& own, Communicator& ranks) {
   return all;
 }
 
+// Those that are lone on every rank.
+std::vector<WordId> GatherLoneWords(const std::vector<WordId>& own, size_t words,
+                                    Communicator& ranks) {
+  std::string lone(words, 0);
+  for (const WordId word : own) lone[word] = 1;
+  std::vector<std::string> received;
+  ranks.Share(lone, received);
+  std::vector<WordId> all = own;
+  for (const std::string& other : received)
+    std::erase_if(all, [&](WordId word) { return other[word] == 0; });
+  return all;
+}
+
 }  // namespace
 
 absl::StatusOr<Corpus> ReadShard(const Options& options, const Reading& reading,
@@ -133,6 +147,7 @@ absl::StatusOr<Corpus> ReadShard(const Options& options, const Reading& reading,
   contents.line_breaks = ranks.Sum(contents.line_breaks);
   contents.oddities = {GatherOddity(contents.oddities.escaped, ranks),
                        GatherOddity(contents.oddities.overlong, ranks)};
+  contents.lone_words = GatherLoneWords(contents.lone_words, contents.vocabulary.size(), ranks);
   return Corpus(std::move(contents));
 }
 

@@ -141,6 +141,8 @@ absl::StatusOr<ArrayFile> ParseSafetensors(std::string_view bytes, const std::st
   if (name == "words" || !header.contains("words")) return file;
   // The words come last, so a file that is cut short may still have all of its rows.
   file.words = tensor("words");
+  file.integer_keys =
+      header.value(nlohmann::json::json_pointer("/__metadata__/keys"), "") == "integer";
   if (tensor("words").size() != header.at("words").at("shape").at(0).get<size_t>())
     return Invalid("{} is cut short in its words", path);
   return file;
@@ -148,15 +150,16 @@ absl::StatusOr<ArrayFile> ParseSafetensors(std::string_view bytes, const std::st
   return Invalid("the safetensors header of {} is damaged: {:.100}", path, error.what());
 }
 
-std::string SafetensorsHeader(size_t rows, size_t columns, size_t word_bytes) {
+std::string SafetensorsHeader(size_t rows, size_t columns, size_t word_bytes, bool integer_keys) {
   const size_t value_bytes = rows * columns * sizeof(float);
-  const nlohmann::json tensors = {
+  nlohmann::json tensors = {
       {"vectors",
        {{"dtype", "F32"}, {"shape", {rows, columns}}, {"data_offsets", {0, value_bytes}}}},
       {"words",
        {{"dtype", "U8"},
         {"shape", {word_bytes}},
         {"data_offsets", {value_bytes, value_bytes + word_bytes}}}}};
+  if (integer_keys) tensors["__metadata__"] = {{"keys", "integer"}};
   const std::string header = Padded(tensors.dump(), sizeof(uint64_t));
   return BytesOf<uint64_t>(header.size()) + header;
 }

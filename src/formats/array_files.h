@@ -23,6 +23,7 @@ struct ArrayFile {
   DecodeRow decode = nullptr;  // Null for plain rows of floats.
   std::optional<std::string_view> words =
       {};  // Each with a line feed. Only safetensors can have them.
+  bool integer_keys = false;
 };
 
 bool IsNpy(std::string_view bytes);
@@ -32,6 +33,7 @@ std::string NpyHeader(size_t rows, size_t columns);
 bool IsSafetensors(std::string_view bytes);
 absl::StatusOr<ArrayFile> ParseSafetensors(std::string_view bytes, const std::string& path);
 // The values follow it, and then the words.
-std::string SafetensorsHeader(size_t rows, size_t columns, size_t word_bytes);
+std::string SafetensorsHeader(size_t rows, size_t columns, size_t word_bytes,
+                              bool integer_keys = false);
 
 }  // namespace w2v

@@ -1,6 +1,7 @@
 #include "formats/checkpoint_file.h"
 
 #include <filesystem>
+#include <utility>
 
 #include "base/binary.h"
 #include "base/compress.h"
@@ -113,6 +114,7 @@ absl::Status Write(const RunState& state, Writer& out) {
   out.Section("rules",
               Number(state.rules.folds_twins ? 1 : 0) + Number(state.rules.as_version_1 ? 1 : 0));
   if (state.phrases) out.Section("phrases", List(state.phrases->entries(), SpellPhrase));
+  out.Section("keys", Number(std::to_underlying(state.key_type)));
   out.Section("words", SpellWords(state.vocabulary));
   out.Section("order", List(state.output_order, Number));
 

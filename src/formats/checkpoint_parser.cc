@@ -2,11 +2,13 @@
 #include <functional>
 #include <map>
 #include <ranges>
+#include <utility>
 
 #include "base/binary.h"
 #include "base/interrupt.h"
 #include "base/stable_hash.h"
 #include "base/status.h"
+#include "base/text.h"
 #include "formats/checkpoint_file.h"
 #include "model/state.h"
 #include "options/stored.h"
@@ -131,6 +133,8 @@ absl::Status Assemble(const std::vector<StoredTable>& tables, RunState& state) {
   };
   if (words == 0 || state.vocabulary.has_repeats() || !IsOrderOf(state.output_order, words) ||
       !IsSound(state.cursor, state.config) ||
+      (state.key_type != KeyType::kText &&
+       !std::ranges::all_of(state.vocabulary.entries(), IsInteger, &WordCount::word)) ||
       (state.phrases && std::ranges::any_of(state.phrases->entries(), has_bad_pass)) ||
       !std::ranges::all_of(tables, [&](const auto& table) { return IsSound(table, words); }) ||
       !has(kInputs, RunWords()) || (state.config.recipe.ngrams && !has(kNgrams, Buckets()))) {
@@ -157,6 +161,9 @@ absl::StatusOr<Checkpoint> ReadVersion1(Reader in) {
       .fingerprint = fingerprint,
       // Version 1 had these rules, and did not store them.
       .rules = {.folds_twins = config.options.tokenize != Tokenize::kWords, .as_version_1 = true},
+      // Only a corpus of ids had a hash of its order, and none of its counts.
+      .key_type =
+          fingerprint.counts == 0 && fingerprint.order != 0 ? KeyType::kRow : KeyType::kText,
       .model = {}};
   const Buckets buckets = in.Numbers();
   const size_t words = state.vocabulary.size();
@@ -215,6 +222,11 @@ absl::StatusOr<Checkpoint> ReadVersion2(Reader file) {
                        [](Reader& in) { return TextRules{in.Number() != 0, in.Number() != 0}; }),
       .cursor = section("cursor", &Reader::ReadCursor),
       .model = {}};
+  if (stored.contains("keys")) {
+    const uint64_t type = section("keys", &Reader::Number);
+    if (type > std::to_underlying(KeyType::kRow)) return Misfit();
+    state.key_type = static_cast<KeyType>(type);
+  }
   if (stored.contains("phrases")) {
     state.phrases = Phrases(section("phrases", [](Reader& in) {
       return in.List([&] { return Phrase{in.Text(), in.Text(), in.Number(), in.Read<double>()}; });

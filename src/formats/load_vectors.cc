@@ -73,7 +73,14 @@ absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string&
   for (const auto [index, row] : std::views::enumerate(rows.rows))
     row.values = array.values.substr(index * array.row_step);
   W2V_RETURN_IF_ERROR(NameRows(words, array.rows, rows.rows, path));
-  if (!loading.mmap) return ReadRows(std::move(rows), path);
+  const KeyType key_type = array.integer_keys && std::ranges::all_of(words, IsInteger)
+                               ? KeyType::kInteger
+                               : KeyType::kText;
+  if (!loading.mmap) {
+    W2V_ASSIGN_OR_RETURN(Embeddings embeddings, ReadRows(std::move(rows), path));
+    embeddings.key_type = key_type;
+    return embeddings;
+  }
 
   if (array.decode != nullptr ||
       reinterpret_cast<uintptr_t>(array.values.data()) % alignof(float) != 0) {
@@ -81,7 +88,8 @@ absl::StatusOr<Embeddings> ReadArray(const SharedBytes& file, const std::string&
   }
   auto* const values = reinterpret_cast<float*>(const_cast<char*>(array.values.data()));
   return Embeddings{ReadWords(rows.rows),
-                    Matrix({file.owner, values}, rows.rows.size(), array.columns, array.columns)};
+                    Matrix({file.owner, values}, rows.rows.size(), array.columns, array.columns),
+                    nullptr, key_type};
 }
 
 absl::StatusOr<Embeddings> ReadTsv(std::string_view bytes, const std::string& path,

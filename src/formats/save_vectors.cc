@@ -99,12 +99,14 @@ absl::Status WriteRows(const Embeddings& embeddings, VectorFormat format,
                     [&](size_t /*block*/, const std::string& bytes) { return sink(bytes); });
 }
 
-std::string Header(const Matrix& vectors, VectorFormat format, const std::string& word_list) {
-  const size_t rows = vectors.rows();
-  const size_t columns = vectors.columns();
+std::string Header(const Embeddings& embeddings, VectorFormat format,
+                   const std::string& word_list) {
+  const size_t rows = embeddings.vectors.rows();
+  const size_t columns = embeddings.vectors.columns();
   if (format == VectorFormat::kNpy) return NpyHeader(rows, columns);
   if (format == VectorFormat::kSafetensors)
-    return SafetensorsHeader(rows, columns, word_list.size());
+    return SafetensorsHeader(rows, columns, word_list.size(),
+                             embeddings.key_type != KeyType::kText);
   const bool word2vec = format == VectorFormat::kText || format == VectorFormat::kBinary;
   return word2vec ? Format("{} {}\n", rows, columns) : "";
 }
@@ -148,7 +150,7 @@ absl::Status SaveVectors(const Embeddings& embeddings, VectorFormat format, Outp
   const bool has_list = !WordListOf(file.path(), format).empty();
   const Producer matrix =
       Compressed(file.path(), Payload::kNumbers, [&](const OutputFile::Sink& sink) {
-        W2V_RETURN_IF_ERROR(sink(Header(embeddings.vectors, format, words)));
+        W2V_RETURN_IF_ERROR(sink(Header(embeddings, format, words)));
         W2V_RETURN_IF_ERROR(
             WithThreads(threads, [&] { return WriteRows(embeddings, format, sink); }));
         return has_list ? absl::OkStatus() : sink(words);

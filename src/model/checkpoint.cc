@@ -4,8 +4,6 @@
 #include <ranges>
 
 #include "base/status.h"
-#include "corpus/guess_phrases.h"
-#include "corpus/source.h"
 #include "model/state.h"
 
 namespace w2v {
@@ -22,6 +20,7 @@ absl::StatusOr<Checkpoint> Checkpoint::FromVectors(const Embeddings& embeddings)
     rows.push_back(row);
   }
   Options options;
+  options.tokenize = embeddings.tokenization.rule;
   options.size = static_cast<int64_t>(embeddings.vectors.columns());
   W2V_ASSIGN_OR_RETURN(const Config config, Config::Resolve(options));
   W2V_ASSIGN_OR_RETURN(Model model, Model::Create({{kInputs, rows.size()}}, LayoutFor(config)));
@@ -30,6 +29,9 @@ absl::StatusOr<Checkpoint> Checkpoint::FromVectors(const Embeddings& embeddings)
   }
   return Checkpoint({.config = config,
                      .vocabulary = Vocabulary(std::move(words)),
+                     .rules = embeddings.tokenization.rules,
+                     .phrases = embeddings.tokenization.phrases,
+                     .key_type = std::min(embeddings.key_type, KeyType::kInteger),
                      .cursor = {.fraction = 1},
                      .model = std::move(model)});
 }
@@ -55,19 +57,25 @@ absl::StatusOr<Embeddings> Checkpoint::Vectors(WhichVectors which) const {
   }
   const Matrix& first = model[which == WhichVectors::kOutput ? kOutputs : kInputs];
   const auto subwords = which == WhichVectors::kOutput ? nullptr : state_->Subwords();
-  if (which != WhichVectors::kSum && state_->output_order.empty() && !subwords) {
-    return Embeddings{state_->vocabulary, first.Share(words, model.layout.size)};
+  const Tokenization tokenization{state_->config.options.tokenize, state_->rules,
+                                  state_->PhrasesToJoin()};
+  if (which == WhichVectors::kInput && state_->output_order.empty() && !subwords) {
+    return Embeddings{state_->vocabulary, first.Share(words, model.layout.size), nullptr,
+                      state_->key_type, tokenization};
   }
   W2V_ASSIGN_OR_RETURN(Matrix vectors, Matrix::Zeros(words, model.layout.size));
   for (size_t row = 0; row < words; ++row) {
     const WordId word = state_->WordAt(row);
     const std::span<float> vector = vectors[row];
+    // A word that was never trained may still have been drawn as noise.
+    if (!subwords && IsZero(model[kInputs][word].first(vector.size()))) continue;
     std::copy_n(first[word].begin(), vector.size(), vector.begin());
     if (subwords) subwords->Compose(vocabulary().word(word), first[word], vector);
     if (which != WhichVectors::kSum) continue;
     std::ranges::transform(vector, model[kOutputs][word], vector.begin(), std::plus<>());
   }
-  return Embeddings{state_->WordsInOutputOrder(), std::move(vectors), subwords};
+  return Embeddings{state_->WordsInOutputOrder(), std::move(vectors), subwords, state_->key_type,
+                    tokenization};
 }
 
 Options Checkpoint::OptionsToResume() const { return state_->config.OptionsToResume(); }
@@ -75,19 +83,17 @@ Options Checkpoint::OptionsToResume() const { return state_->config.OptionsToRes
 Options Checkpoint::OptionsToContinue() const { return state_->config.OptionsToContinue(); }
 
 Reading Checkpoint::ReadingToResume() const {
-  return {.fixed_words = state_->vocabulary, .phrases = state_->phrases, .rules = state_->rules};
+  return {.fixed_words = state_->vocabulary,
+          .phrases = state_->phrases,
+          .rules = state_->rules,
+          .key_type = state_->key_type};
 }
 
 Reading Checkpoint::ReadingToContinue() const {
-  std::optional<Phrases> phrases = state_->phrases;
-  if (const Options& options = state_->config.options; !phrases && JoinsPhrases(options, {})) {
-    // Checkpoint version 1 did not store them.
-    phrases = GuessPhrases(vocabulary(),
-                           options.read_phrases.empty() ? options.phrases : Phrases::kMaxPasses);
-  }
   return {.old_words = state_->WordsInOutputOrder(),
-          .old_phrases = phrases,
-          .rules = {.folds_twins = state_->rules.folds_twins}};
+          .old_phrases = state_->PhrasesToJoin(),
+          .rules = {.folds_twins = state_->rules.folds_twins},
+          .key_type = state_->key_type};
 }
 
 }  // namespace w2v

@@ -6,6 +6,16 @@
 #include "model/subwords.h"
 
 namespace w2v {
+namespace {
+
+// The one word that training would make of a query, or else the query itself.
+std::string AsTrained(std::string_view query, const Tokenization& tokenization) {
+  if (tokenization.rule == Tokenize::kSpaces && !tokenization.phrases) return std::string(query);
+  const std::vector<std::string> words = tokenization.Split(query);
+  return words.size() == 1 ? words.front() : std::string(query);
+}
+
+}  // namespace
 
 bool Embeddings::Subwords::Compose(std::string_view word, std::span<const float> own,
                                    std::span<float> vector) const {
@@ -29,21 +39,27 @@ void Embeddings::Subwords::Decompose(std::string_view word, std::span<const floa
     std::ranges::transform(own, rows[row], own.begin(), std::minus<>());
 }
 
+std::optional<WordId> Embeddings::Find(std::string_view word) const {
+  return vocabulary.Find(word).or_else(
+      [&] { return vocabulary.Find(AsTrained(word, tokenization)); });
+}
+
 bool Embeddings::Has(std::string_view word) const {
-  return vocabulary.Find(word) || (subwords && Vector(word).ok());
+  return Find(word) || (subwords && Vector(word).ok());
 }
 
 absl::StatusOr<std::vector<float>> Embeddings::Vector(std::string_view word) const {
-  if (const std::optional<WordId> row = vocabulary.Find(word)) {
+  if (const std::optional<WordId> row = Find(word)) {
     return std::vector<float>(vectors[*row].begin(), vectors[*row].end());
   }
   std::vector<float> vector(vectors.columns());
-  if (subwords && subwords->Compose(word, {}, vector)) return vector;
+  if (subwords && subwords->Compose(AsTrained(word, tokenization), {}, vector)) return vector;
   return absl::NotFoundError(Format("'{}' has no vector", word));
 }
 
 Embeddings Embeddings::Share() const {
-  return {vocabulary, vectors.Share(vectors.rows(), vectors.columns()), subwords};
+  return {vocabulary, vectors.Share(vectors.rows(), vectors.columns()), subwords, key_type,
+          tokenization};
 }
 
 }  // namespace w2v

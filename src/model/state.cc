@@ -1,5 +1,8 @@
 #include "model/state.h"
 
+#include "corpus/guess_phrases.h"
+#include "corpus/source.h"
+
 namespace w2v {
 
 Vocabulary RunState::WordsInOutputOrder() const {
@@ -16,6 +19,13 @@ std::shared_ptr<const Embeddings::Subwords> RunState::Subwords() const {
   return std::make_shared<Embeddings::Subwords>(
       NgramIndex(*config.recipe.ngrams, std::get<Buckets>(ngrams.keys)),
       ngrams.rows.Share(ngrams.rows.rows(), model.layout.size));
+}
+
+std::optional<Phrases> RunState::PhrasesToJoin() const {
+  const Options& options = config.options;
+  if (phrases || !JoinsPhrases(options, {})) return phrases;
+  return GuessPhrases(vocabulary,
+                      options.read_phrases.empty() ? options.phrases : Phrases::kMaxPasses);
 }
 
 void RunState::FreezeWords(size_t count) {

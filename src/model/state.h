@@ -22,18 +22,21 @@ struct RunState {
   Vocabulary WordsInOutputOrder() const;
   // Null if the model has none.
   std::shared_ptr<const Embeddings::Subwords> Subwords() const;
+  // The model's own. Checkpoint version 1 did not store them, so there they are inferred.
+  std::optional<Phrases> PhrasesToJoin() const;
   // Freezes the first words in the output's order, and their n-grams.
   void FreezeWords(size_t count);
 
   Config config;
   Settings notes = {};
 
-  // These five are as in Corpus::Contents.
+  // These six are as in Corpus::Contents.
   Vocabulary vocabulary;
   std::vector<WordId> output_order = {};
   Fingerprint fingerprint = {};
   TextRules rules = {};
   std::optional<Phrases> phrases = {};
+  KeyType key_type = KeyType::kText;
 
   Cursor cursor = {};
   Model model;

@@ -64,9 +64,31 @@ absl::Status CheckLabelSets(const Options& options, const Recipe& recipe) {
   });
 }
 
+absl::Status CheckTables(const Options& options) {
+  const bool plain = !options.separator.empty() || options.input_format == InputFormat::kText;
+  const bool grouped = !options.group_by.empty();
+  return FirstOf({
+      {!options.separator.empty() &&
+           options.input_format.value_or(InputFormat::kText) != InputFormat::kText,
+       "-separator is for plain lines; a table's separator is found by itself"},
+      {plain && (grouped || !options.column.empty()),
+       "-column and -group-by are for tables, and -separator and -input-format text for plain "
+       "lines"},
+      {grouped && options.column.empty(), "-group-by needs -column, which holds the tokens"},
+      {!grouped && !options.order_by.empty(), "-order-by needs -group-by"},
+      {options.order_by.empty() && (!options.gap.empty() || options.day_first),
+       "-gap and -day-first need -order-by"},
+      {(grouped || !options.separator.empty()) && options.tokenize == Tokenize::kWords,
+       "-group-by and -separator keep each token whole, so -tokenize words does not apply"},
+      {(grouped || !options.separator.empty()) && !options.labels.empty(),
+       "-labels has a tag for each word of a text, so it cannot go with -group-by or -separator"},
+  });
+}
+
 }  // namespace
 
 absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
+  W2V_RETURN_IF_ERROR(CheckTables(options));
   const LossTraits& loss = TraitsOf(recipe.loss);
   W2V_RETURN_IF_ERROR(loss.examples == Examples::kWindows ? CheckWindows(options, recipe)
                                                           : CheckLabelSets(options, recipe));

@@ -1,11 +1,12 @@
 #include "w2v/options.h"
 
+#include <algorithm>
 #include <array>
 #include <utility>
 
-#include <algorithm>
 #include "base/status.h"
 #include "options/conflicts.h"
+#include "options/input.h"
 #include "options/losses.h"
 #include "options/table.h"
 
@@ -14,6 +15,7 @@ namespace {
 
 // In the order of the enumerations.
 constexpr std::array kTokenizers = {"spaces", "words"};
+constexpr std::array kInputFormats = {"text", "jsonl", "csv", "tsv", "parquet"};
 constexpr std::array kPhraseScores = {"word2phrase", "npmi"};
 constexpr auto kLossNames = [] {
   std::array<const char*, kLosses.size()> names{};
@@ -25,6 +27,40 @@ constexpr std::array kNoises = {"unigram", "log-uniform"};
 constexpr std::array kBatchLosses = {"sum", "mean"};
 constexpr std::array kInitialValues = {"small", "tutorial"};
 constexpr std::array kPrunes = {"none", "count", "pmi", "tfidf"};
+
+// These say how to read the inputs, so they go with them: a later run does not inherit them.
+OptionTable InputOptions(Options& options) {
+  constexpr std::string_view kColumn = "a name, a dotted path, or a number from 1";
+  OptionTable table = {
+      {"input-format", Choose(options.input_format, kInputFormats),
+       "by default as each file's extension or first bytes say"},
+      {.name = "column",
+       .value = &options.column,
+       .help = "of a table, to train on; by default the one named text, or the only one of text",
+       .expects = kColumn},
+      {.name = "group-by",
+       .value = &options.group_by,
+       .help = "make each cell a token, and the rows that agree in this column a line",
+       .expects = kColumn},
+      {.name = "order-by",
+       .value = &options.order_by,
+       .help = "sort each group by this column of numbers or times; by default as the rows come",
+       .expects = kColumn},
+      {.name = "gap",
+       .value = &options.gap,
+       .help = "start a new line after a longer pause than this",
+       .expects = "a time such as 90s, 30m, 2h, 1d or 1w, or a number in the column's own units"},
+      {.name = "day-first",
+       .value = &options.day_first,
+       .help = "1 reads 01/02/2011 as 1 February, 0 as 2 January; by default other dates must tell",
+       .is_switch = true},
+      {.name = "separator",
+       .value = &options.separator,
+       .help = "split plain lines at this alone, so that tokens may hold spaces",
+       .expects = "a single character, or the word tab"}};
+  for (Option& option : table) option.scope = Scope::kProcess;
+  return table;
+}
 
 }  // namespace
 
@@ -45,10 +81,10 @@ Option TempDirOption(std::string& temp_dir) {
 }
 
 OptionTable TrainingOptions(Options& options) {
-  return {
+  OptionTable table = {
       {.name = "input",
        .value = &options.inputs,
-       .help = "text files, compressed or not; archives; folders; - for standard input",
+       .help = "text files or tables, compressed or not; archives; folders; - for standard input",
        .alias = "train",
        .scope = Scope::kProcess},
       {.name = "encoding",
@@ -130,6 +166,8 @@ OptionTable TrainingOptions(Options& options) {
       ThreadsOption(options.threads),
       TempDirOption(options.temp_dir),
   };
+  table.insert_range(table.begin() + 1, InputOptions(options));
+  return table;
 }
 
 OptionTable PhraseOptions(Options& options) {
@@ -143,12 +181,14 @@ OptionTable PhraseOptions(Options& options) {
     table.push_back(*FindOption(name, training));
     if (name.starts_with("phrase-")) table.back().name = name.substr(name.find('-') + 1);
   }
+  table.append_range(InputOptions(options));
   return table;
 }
 
 absl::Status Validate(const Options& options) {
   Options copy = options;
   for (const Option& option : TrainingOptions(copy)) W2V_RETURN_IF_ERROR(option.CheckRange());
+  W2V_RETURN_IF_ERROR(CheckInputOptions(options));
   return CheckConflicts(options, Recipe(options));
 }
 
@@ -158,7 +198,7 @@ const char* Name(Optimizer optimizer) { return kOptimizers[std::to_underlying(op
 
 std::string DescribeInputs(const Options& options) {
   const std::vector<std::string>& inputs = options.inputs;
-  if (inputs.empty()) return "the sentences";
+  if (inputs.empty()) return "the data";
   return inputs.size() == 1 ? inputs[0] : Format("{} and {} more", inputs[0], inputs.size() - 1);
 }
 

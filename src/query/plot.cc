@@ -37,11 +37,13 @@ absl::StatusOr<std::vector<std::string>> ChooseWords(const WordSpace& space, con
                          space.Similar(word, 4 * points / plot.words.size()));
   }
   for (WordId rank = 0; rank < space.vocabulary().size() && chosen.size() < points; ++rank) {
-    if (rankings.empty()) add(space.vocabulary().word(rank));
+    if (rankings.empty() && !IsZero(space.embeddings().vectors[rank]))
+      add(space.vocabulary().word(rank));
     for (const auto& ranking : rankings) {
       if (rank < ranking.size()) add(space.vocabulary().word(ranking[rank].word));
     }
   }
+  if (chosen.empty()) return Invalid("every vector is zero, so there is nothing to draw");
   return chosen;
 }
 

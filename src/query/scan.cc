@@ -74,7 +74,7 @@ class PanelSearch {
     panel_.columns.resize(queries.columns());
     panel_.thresholds.values.fill(std::numeric_limits<float>::infinity());
     for (size_t i = 0; i < best_.size(); ++i) {
-      panel_.thresholds.values[i] = best_[i].threshold();
+      if (!IsZero(queries[first_query_ + i])) panel_.thresholds.values[i] = best_[i].threshold();
       for (const auto [column, value] : std::views::zip(panel_.columns, queries[first_query_ + i]))
         column.values[i] = value;
     }
@@ -126,13 +126,16 @@ WordSpace::WordSpace(Embeddings embeddings, int threads)
     tbb::parallel_for(size_t{0}, inverse_lengths_.size(), [&](size_t row) {
       const std::span<const float> vector = embeddings_.vectors[row];
       const double length = std::sqrt(Dot(vector, vector));
-      inverse_lengths_[row] = length > 1e-38 ? static_cast<float>(1 / length) : 0;
+      inverse_lengths_[row] =
+          length > 1e-38 ? static_cast<float>(1 / length) : std::numeric_limits<float>::quiet_NaN();
     });
   });
 }
 
 std::vector<float> WordSpace::Cosines(std::span<const float> query, size_t words) const {
-  return std::move(CosinesOfEach({&query, 1}, words).front());
+  std::vector<float> cosines = std::move(CosinesOfEach({&query, 1}, words).front());
+  for (float& cosine : cosines) cosine = std::isnan(cosine) ? 0 : cosine;
+  return cosines;
 }
 
 std::vector<std::vector<float>> WordSpace::CosinesOfEach(
@@ -172,7 +175,7 @@ std::vector<Neighbour> WordSpace::NearestTo(std::span<const float> query, size_t
   words = BlocksOf(vectors, words).items;
   if (words < kFewestWordsPerResult * count ||
       sketch_->words_searched.fetch_add(words) + words <= kSearchesBeforeSketch * vectors.rows()) {
-    return BestOf(Cosines(query, words), count);
+    return BestOf(CosinesOfEach({&query, 1}, words).front(), count);
   }
   std::call_once(sketch_->made, [&] {
     WithThreads(threads_, [&] { sketch_->sketch.emplace(vectors, inverse_lengths_); });

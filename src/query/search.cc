@@ -30,7 +30,8 @@ float Cosine(std::span<const float> a, std::span<const float> b) {
 
 std::vector<float> WordSpace::UnitVector(WordId word) const {
   std::vector<float> vector(embeddings_.vectors[word].begin(), embeddings_.vectors[word].end());
-  for (float& value : vector) value *= inverse_lengths_[word];
+  const float scale = std::isnan(inverse_lengths_[word]) ? 0 : inverse_lengths_[word];
+  for (float& value : vector) value *= scale;
   return vector;
 }
 
@@ -89,7 +90,7 @@ std::vector<Neighbour> WordSpace::Without(std::span<const Term> terms,
   std::vector<WordId> own;
   for (const Term& term : terms) {
     const auto* word = std::get_if<std::string>(&term.word_or_vector);
-    if (const auto id = word != nullptr ? vocabulary().Find(*word) : std::nullopt)
+    if (const auto id = word != nullptr ? embeddings_.Find(*word) : std::nullopt)
       own.push_back(*id);
   }
   std::ranges::sort(own);
@@ -114,6 +115,7 @@ absl::StatusOr<std::vector<Neighbour>> WordSpace::MostSimilar(std::span<const Te
                                                               size_t count, size_t words) const {
   if (terms.empty()) return Invalid("the query is empty");
   W2V_ASSIGN_OR_RETURN(const std::vector<float> query, Direction(terms));
+  if (IsZero(query)) return std::vector<Neighbour>();
   count = std::min(count, vocabulary().size());
   return Without(terms, NearestTo(query, count + terms.size(), words), count);
 }

@@ -29,6 +29,10 @@ Sketch::Sketch(const Matrix& vectors, std::span<const float> inverse_lengths)
 }
 
 void Sketch::Round(size_t word, std::span<const float> vector, float inverse_length) {
+  if (std::isnan(inverse_length)) {  // A zero vector, which is never a candidate.
+    units_[word] = inverse_length;
+    return;
+  }
   float largest = std::numeric_limits<float>::min();
   for (const float value : vector) largest = std::max(largest, std::abs(value * inverse_length));
   const float unit = units_[word] = largest / 127;

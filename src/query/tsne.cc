@@ -36,6 +36,10 @@ std::vector<Attraction> Attractions(const WordSpace& space, const Matrix& unit) 
   std::vector<Attraction> attractions;
   for (WordId word = 0; auto& nearest : space.Nearest(unit, 3 * std::lround(perplexity) + 1)) {
     std::erase_if(nearest, [&](const Neighbour& neighbour) { return neighbour.word == word; });
+    if (nearest.empty()) {  // A zero vector has no neighbours.
+      ++word;
+      continue;
+    }
     Eigen::ArrayXf distances(nearest.size());
     for (Eigen::Index k = 0; k < distances.size(); ++k) distances[k] = 1 - nearest[k].similarity;
     const Eigen::ArrayXf strengths = Chances(distances, perplexity) / (2 * unit.rows());

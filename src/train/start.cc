@@ -85,7 +85,13 @@ absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, Config config, const R
                  .fingerprint = corpus.contents().fingerprint,
                  .rules = corpus.contents().rules,
                  .phrases = corpus.phrases(),
+                 .key_type = corpus.contents().key_type,
                  .model = std::move(model)};
+  // Random values would pass for a trained vector. With subwords, the n-grams give a real one.
+  if (config.loss().examples == Examples::kWindows && !config.recipe.ngrams) {
+    for (const WordId word : corpus.contents().lone_words)
+      std::ranges::fill(state.model[kInputs][word].first(options.size), 0);
+  }
   if (earlier != nullptr && options.freeze) state.FreezeWords(earlier->vocabulary.size());
   return Checkpoint(std::move(state));
 }

@@ -28,11 +28,14 @@ class Alarm {
   Clock::time_point set_at_ = Clock::now();
 };
 
-absl::StatusOr<Corpus> ReadHeldOut(const Corpus& corpus, Options options) {
+absl::StatusOr<Corpus> ReadHeldOut(const Training::Setup& setup) {
+  const Reading reading{.fixed_words = setup.corpus.vocabulary(),
+                        .phrases = setup.corpus.phrases(),
+                        .rules = setup.corpus.contents().rules};
+  Options options = setup.config.options;
   options.inputs = {options.validate};
-  return Corpus::Read(options, {.fixed_words = corpus.vocabulary(),
-                                .phrases = corpus.phrases(),
-                                .rules = corpus.contents().rules});
+  return setup.read_held_out ? setup.read_held_out(options, reading)
+                             : Corpus::Read(options, reading);
 }
 
 // Any row that is not finite spoils the input rows that meet it.
@@ -50,7 +53,10 @@ absl::StatusOr<Training> Training::Create(Setup setup, Checkpoint state) {
   if (std::ranges::all_of(corpus.contents().text.tokens(), &Token::starts_line)) {
     return Invalid(
         "no line of the corpus has two words of the vocabulary, so there is nothing to learn; "
-        "put a sentence on each line, or lower -min-count");
+        "{}, or lower -min-count",
+        corpus.tables().counts.rows > 0 && options.group_by.empty() && options.separator.empty()
+            ? "if each row is an event, add -group-by"
+            : "put a sentence on each line");
   }
   if (corpus.contents().labels.has_value() == options.labels.empty()) {
     return Invalid("-labels must be given both when the corpus is read and when it is trained");
@@ -60,8 +66,8 @@ absl::StatusOr<Training> Training::Create(Setup setup, Checkpoint state) {
     return TaskKindOf(setup.config).make(corpus, StateOf(training.state_));
   };
   W2V_ASSIGN_OR_RETURN(training.task_, WithThreads(options.threads, make_task));
-  if (!options.validate.empty()) {
-    W2V_ASSIGN_OR_RETURN(const Corpus held_out, ReadHeldOut(corpus, options));
+  if (!options.validate.empty() || setup.read_held_out) {
+    W2V_ASSIGN_OR_RETURN(const Corpus held_out, ReadHeldOut(setup));
     W2V_ASSIGN_OR_RETURN(training.held_out_, training.task_->ForHeldOut(held_out));
   }
   return training;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 
@@ -10,6 +11,8 @@
 
 namespace w2v {
 
+using CorpusReader = std::function<absl::StatusOr<Corpus>(const Options&, const Reading&)>;
+
 // One run: a task, the executor that runs it, and its state. Trainer is the public face of this,
 // and describes the functions.
 class Training {
@@ -18,6 +21,8 @@ class Training {
     const Corpus& corpus;
     const Config& config;
     std::unique_ptr<Executor> executor = MakeLocalExecutor(config);
+    // Unless it is empty, this reads the held-out text in place of Options::validate.
+    CorpusReader read_held_out = {};
   };
 
   static absl::StatusOr<Training> Start(Setup setup);

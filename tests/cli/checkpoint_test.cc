@@ -190,6 +190,15 @@ TEST_F(CheckpointTest, AVersionOneFileStillResumes) {
   EXPECT_EQ(Get(LoadVectors(folder_ / "v")).vocabulary.word(3), "d");
 }
 
+TEST_F(CheckpointTest, AVersionOneRunReadsEveryFileAsPlainText) {
+  EXPECT_TRUE(Run(Format(R"(
+    cp '{}/tests/data/version1.ckpt' c
+    for i in $(seq 100); do echo a b a b; echo c d c d; done | tr ' ' '\t' >baskets.tsv
+    w2v -resume c -input baskets.tsv -output v)",
+                         W2V_SOURCE)))
+      << err_;
+}
+
 TEST_F(CheckpointTest, InitCutsAndJoinsNewTextAsTheModelDid) {
   ASSERT_TRUE(Run(R"sh(
     (cat in.txt; for i in $(seq 20); do echo "Isaac Newton, t0_$((i % 9 + 1))"; done) >old.txt

@@ -53,6 +53,8 @@ class Errors(InFolder):
         unspaced = [["".join(chr(0x4E00 + n + k) for k in range(30))] for n in range(200)]
         for corpus, error, message in [
             (self.folder / "missing", FileNotFoundError, "missing"),
+            (["Some raw text.", "More."], FileNotFoundError, "texts="),
+            ([{"text": "a b"}], TypeError, "data frame"),
             (self.write("chinese", unspaced), ValueError, 'tokenize="words"'),
             ([], ValueError, "no words"),
             (None, ValueError, "no corpus; pass"),
@@ -60,7 +62,9 @@ class Errors(InFolder):
         ]:
             self.check(error, message, w2v_fast.train, corpus, **SMALL)
         self.check(ValueError, "no corpus; pass", w2v_fast.Phrases.find, None)
-        self.check(ValueError, "a row for every id", w2v_fast.train, [[1, 2]], min_count=5)
+        self.check(
+            ValueError, "a row for every id", w2v_fast.train, [[1, 2]], id_count=3, min_count=5
+        )
 
     def test_a_bad_sentence_is_given_by_its_index(self):
         for before, bad, error, message in [
@@ -75,12 +79,13 @@ class Errors(InFolder):
             (SENTENCES, ["a\udce9"], ValueError, "surrogate"),
             ([[1, 2]], math.nan, TypeError, "not nan"),
             ([[1, 2]], [1, "a"], TypeError, "all str or all int, not 'a'"),
-            ([[1, 2]], [-1], ValueError, "-1 is none"),
-            ([[1, 2]], [10**30], ValueError, f"{10**30} is none"),
             (["a b"], math.nan, TypeError, "has nan"),
         ]:
             message = f"index {len(before)}\\b.*{message}"
             self.check(error, message, w2v_fast.train, [*before, bad], **SMALL)
+        for bad in -1, 10**30:
+            message = f"index 1: .*{bad} is none"
+            self.check(ValueError, message, w2v_fast.train, [[1, 2], [bad]], id_count=3)
         self.check(TypeError, "index 1: .*not nan", w2v_fast.Phrases.find, [["a"], math.nan])
 
     def test_a_model_that_does_not_fit_is_a_memory_error(self):

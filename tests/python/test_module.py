@@ -42,7 +42,9 @@ class Training(InFolder):
         trained = w2v_fast.train(ids, id_count=100, **SMALL)
         self.assertEqual(trained.index_to_key, list(range(100)))
         self.assertEqual({key % 10 for key, _ in trained.most_similar(23, topn=9)}, {3})
-        more = pickle.loads(pickle.dumps(trained)).train([[3, 120]] * 50, freeze=True, debug=0)
+        more = pickle.loads(pickle.dumps(trained)).train(
+            [[3, 120]] * 50, id_count=100, freeze=True, debug=0
+        )
         self.assertEqual(len(more), 121)
         np.testing.assert_array_equal(more[range(100)], trained.vectors)
 

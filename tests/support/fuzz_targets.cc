@@ -3,6 +3,7 @@
 #include <sys/mman.h>
 
 #include <algorithm>
+#include <cmath>
 #include <memory>
 #include <stdexcept>
 
@@ -16,6 +17,8 @@
 #include "corpus/vocabulary_file.h"
 #include "formats/array_files.h"
 #include "formats/word_list.h"
+#include "table/delimited.h"
+#include "table/moment.h"
 #include "w2v/checkpoint.h"
 #include "w2v/evaluate.h"
 #include "w2v/formats.h"
@@ -53,6 +56,49 @@ bool ReadCorpus(std::string_view bytes) {
             "words are clean");
   }
   return true;
+}
+
+// With `kGroups`, as an event log.
+template <InputFormat kFormat, bool kGroups>
+bool ReadTable(std::string_view bytes) {
+  const MemoryFile file(bytes);
+  Options options;
+  options.inputs = {file.path()};
+  options.input_format = kFormat;
+  options.min_count = options.threads = 1;
+  if (kGroups) {
+    options.column = "a.b";
+    options.group_by = "g";
+    options.order_by = "t";
+    options.gap = "1h";
+  }
+  if (kFormat == InputFormat::kText) options.separator = "§";
+  const absl::StatusOr<Corpus> corpus = Corpus::Read(options);
+  if (!corpus.ok()) return false;
+  Require(corpus->tokens() == corpus->vocabulary().total_count(), "every token is kept");
+  for (const auto& [word, count] : corpus->vocabulary().entries())
+    Require(!word.empty() && IsValidText(word), "words are clean");
+  return true;
+}
+
+// The cutter and the splitter must agree on where rows end, or blocks would lose text.
+template <Dialect::Quotes kQuotes>
+bool SplitRows(std::string_view bytes) {
+  const Dialect dialect{',', '\n', kQuotes};
+  const size_t cut = EndOfRows(bytes.substr(0, bytes.size() / 2), dialect);
+  bool is_row_end = cut == 0;
+  for (RowSplitter rows(bytes, dialect); !rows.done();) {
+    if (!rows.Next().ok()) return false;
+    is_row_end |= rows.offset() == cut;
+  }
+  Require(is_row_end, "a block ends with a row");
+  return true;
+}
+
+bool ReadMoment(std::string_view bytes) {
+  const std::optional<Moment> moment = ParseMoment(bytes);
+  Require(!moment || std::isfinite(moment->DayFirst().whole), "moments can be sorted");
+  return moment.has_value();
 }
 
 bool ReadVectors(std::string_view bytes) {
@@ -181,23 +227,49 @@ std::vector<FuzzTarget> FuzzTargets() {
   const std::vector<std::string> texts = {
       "It's a “Größe”,\u00A03.14 </s> caf\xE9\r\n単語 a\\xE9", "\xFF\xFEx\0 \0y\0\n\0z\0"s,
       "\x1F\x8B\x08\0\0\0\0\0\0\x03\x4B\x54\x48\xE2\x02\0\xA1\xE9\x8D\x2D\x04\0\0\0"s};
-  return {{"spaces", ReadCorpus<Tokenize::kSpaces>, texts},
-          {"words", ReadCorpus<Tokenize::kWords>, texts},
-          {"vectors",
-           ReadVectors,
-           {"2 2\na 1 0\nb 0.5 -1e3\n", "a 1 0\nb 0 1", "3 2\nnew york 1 0\n 0 1\na\r 1 1\n",
-            "2 1\nab \0\0\x80\x3F\ncd \0\0\0\x40"s, SafetensorsHeader(1, 2, 2) + "12345678a\n"}},
-          {"npy", ReadNpy, {NpyHeader(1, 2) + "12345678"}},
-          {"lists", ReadWordList, {"count\tWord\r\n3\tthe\r\n2\tof", "a\nb\n"}},
-          {"packed", ReadPacked, PackedSamples()},
-          {"checkpoint", ReadCheckpoint, CheckpointSamples()},
-          {"fasttext", ReadVectors, {Rewritten(kCheckpointPath, SaveFastText)}},
-          {"phrases", ReadPhrases, {"first\tsecond\tpass\tscore\nnew\tyork\t1\t7.5\na b"}},
-          {"vocabulary", ReadVocabulary, {"</s> 3\nthe 10\r\nof\t5"}},
-          {"sets",
-           ReadEvaluationSet,
-           {": title\na b c d\n", "one,two,score\n\"a\",b,7.5\r\n",
-            "POS;word1;word2;score;sd\nN;a;b;7,5;1\nV;c;d;2;0,5\n", "t a b 7.5\nt c d 1.5\n"}}};
+  return {
+      {"spaces", ReadCorpus<Tokenize::kSpaces>, texts},
+      {"words", ReadCorpus<Tokenize::kWords>, texts},
+      {"csv",
+       ReadTable<InputFormat::kCsv, false>,
+       {"Title\nid;Text\r\n1;\"a \"\"b\"\"\nc\"\r\n2;d e"}},
+      {"csv log",
+       ReadTable<InputFormat::kTsv, true>,
+       {"a.b\tg\tt\n1.0\tu\t13/1/2011 8:26\n\"x\tNA\t1/2/11\n2.0\tu\t2011-01-01T00:00Z\n"}},
+      {"json",
+       ReadTable<InputFormat::kJsonLines, false>,
+       {R"({"id":1,"text":"a \u00fc\nb"})"
+        "\n"
+        R"({"text":["c d",5,null]})",
+        R"(["a","b"])"}},
+      {"json log",
+       ReadTable<InputFormat::kJsonLines, true>,
+       {R"({"a":{"b":7,"c":[{}]},"g":"u","t":1.5e9})"
+        "\n"
+        R"({"t":NaN,"g":2,"a.b":[1,2]})"}},
+      {"baskets", ReadTable<InputFormat::kText, false>, {"a b§\"c§d\"§\r\ne§a b"}},
+      {"strict rows",
+       SplitRows<Dialect::kStrict>,
+       {"a, \"b\n\"\"c\" ,d\"\n\"\"\n\"e\",f\ng\nh,i\nj,k\nl,m\n"}},
+      {"loose rows", SplitRows<Dialect::kLoose>, {"\"a\" b,\"c\nd\"\n\"e\nf,g\nh\" i\nj,k\nl\n"}},
+      {"moments",
+       ReadMoment,
+       {"2010-12-01T08:26:00.5+01:30", "Wed Dec 1 8:26 PM 2010", "20101201T082600", "-1.5e3"}},
+      {"vectors",
+       ReadVectors,
+       {"2 2\na 1 0\nb 0.5 -1e3\n", "a 1 0\nb 0 1", "3 2\nnew york 1 0\n 0 1\na\r 1 1\n",
+        "2 1\nab \0\0\x80\x3F\ncd \0\0\0\x40"s, SafetensorsHeader(1, 2, 2) + "12345678a\n"}},
+      {"npy", ReadNpy, {NpyHeader(1, 2) + "12345678"}},
+      {"lists", ReadWordList, {"count\tWord\r\n3\tthe\r\n2\tof", "a\nb\n"}},
+      {"packed", ReadPacked, PackedSamples()},
+      {"checkpoint", ReadCheckpoint, CheckpointSamples()},
+      {"fasttext", ReadVectors, {Rewritten(kCheckpointPath, SaveFastText)}},
+      {"phrases", ReadPhrases, {"first\tsecond\tpass\tscore\nnew\tyork\t1\t7.5\na b"}},
+      {"vocabulary", ReadVocabulary, {"</s> 3\nthe 10\r\nof\t5"}},
+      {"sets",
+       ReadEvaluationSet,
+       {": title\na b c d\n", "one,two,score\n\"a\",b,7.5\r\n",
+        "POS;word1;word2;score;sd\nN;a;b;7,5;1\nV;c;d;2;0,5\n", "t a b 7.5\nt c d 1.5\n"}}};
 }
 
 }  // namespace w2v::test

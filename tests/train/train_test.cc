@@ -103,7 +103,7 @@ TEST_P(TrainTest, MovesTheLastWordOfALongLineButNotAWordAlone) {
     return !std::ranges::equal(trained.vectors[id], start[kInputs][id].first(options_.size));
   };
   EXPECT_TRUE(moved("last"));
-  EXPECT_FALSE(moved("alone"));
+  EXPECT_TRUE(IsZero(Get(trained.Vector("alone"))));
 }
 
 TEST_P(TrainTest, OneThreadAndOneSeedGiveTheSameVectors) {

@@ -1,0 +1,75 @@
+"""One training run, for `train` and `Vectors.train` alike."""
+
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar, get_args
+
+from . import _arguments, _core, _corpus
+from ._arguments import OnEpoch
+from ._console import Console
+from ._corpus import Corpus, Kind, Texts
+from ._options import Options
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Each with the value that does nothing. These split or join words,
+TEXT_OPTIONS = {
+    "tokenize": "spaces",
+    "labels": None,
+    "phrases": 0,
+    "read_phrases": None,
+    "minn": 0,
+    "maxn": 0,
+    "bucket": 0,
+}
+# and these choose among them.
+CHOOSING_OPTIONS = {"min_count": 1, "max_vocab": 0, "read_vocab": None, "save_lines": None}
+
+
+def with_every_option(function: Function) -> Function:
+    """Spells out `**options` in the signature and the docstring, for help and tab completion."""
+    signature = inspect.signature(function)
+    parameters = [p for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD]
+    lines = [inspect.getdoc(function) or "", ""]
+    for name, annotation in Options.__annotations__.items():
+        kind, text = get_args(annotation)
+        parameters.append(
+            inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
+        )
+        lines += textwrap.wrap(f"{name}: {text}", 96, subsequent_indent="    ")
+    function.__doc__ = "\n".join(lines)
+    vars(function)["__signature__"] = signature.replace(parameters=parameters)
+    return function
+
+
+def refuse(options: Mapping[str, object], unused: Mapping[str, object], reason: str) -> None:
+    for name, harmless in unused.items():
+        if options.get(name) not in (None, 0, harmless):
+            raise ValueError(f"{name} {reason}")
+
+
+def run(
+    corpus: Corpus | None,
+    texts: Texts | None,
+    validate: Corpus | None,
+    earlier: _core.Space | None,
+    on_epoch: OnEpoch | None,
+    id_count: int | None,
+    options: Mapping[str, object],
+) -> _core.Space:
+    _arguments.check_at_least(0, id_count=id_count)
+    source = _corpus.classify(corpus, texts)
+    if source.kind == Kind.INTEGERS:
+        refuse(options, TEXT_OPTIONS, "needs words, and this corpus has integers")
+    if id_count is not None:
+        if source.kind != Kind.INTEGERS and id_count > 0:
+            raise ValueError("id_count needs lists or an array of integers")
+        refuse(options, CHOOSING_OPTIONS, "cannot go with id_count, which gives a row for every id")
+    held_out = None
+    if _corpus.is_path(validate):
+        options = {**options, "validate": validate}  # So a checkpoint keeps it.
+    elif validate is not None:
+        held_out = _corpus.classify(validate).core()
+    flags = source.flags(options)
+    return _core.train(flags, source.core(), held_out, id_count, earlier, on_epoch, Console())

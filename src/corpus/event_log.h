@@ -1,0 +1,47 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include <absl/status/statusor.h>
+
+#include "base/spill.h"
+#include "corpus/event_block.h"
+#include "corpus/event_order.h"
+#include "corpus/piece_writer.h"
+
+namespace w2v {
+
+// Makes lines of a log's events, in little memory. The events are dealt into partitions by their
+// group; each partition is grouped and sorted by itself; and the partitions' lines are merged.
+class EventLog {
+ public:
+  // The options must outlive it.
+  static absl::StatusOr<EventLog> Create(const Options& options);
+
+  // In the order of the blocks' numbers. A table's blocks come together.
+  absl::Status Add(const EventBlock& block, bool starts_table);
+  // Call it once. The groups come in the order of their first events.
+  absl::Status WriteLines(PieceWriter& writer, TableReport& report);
+
+ private:
+  EventLog(const Options& options, File events, File lines);
+
+  // Moves a partition from `events_` to `lines_`, and returns its numbers of groups and lines.
+  absl::StatusOr<std::array<uint64_t, 2>> Group(size_t partition, const EventOrder& order);
+  absl::Status Merge(PieceWriter& writer);
+  std::string_view KeyOf(const Event& event, EventColumn column) const;
+
+  const Options& options_;
+  Spill events_;
+  Spill lines_;
+  OrderEvidence evidence_;
+  std::vector<uint32_t> table_of_block_;
+  std::vector<std::array<bool, 2>> only_floats_;  // For each table; see EventBlock.
+};
+
+}  // namespace w2v
