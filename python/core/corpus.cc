@@ -4,6 +4,8 @@
 #include <charconv>
 #include <cmath>
 
+#include <pybind11/numpy.h>
+
 #include "base/status.h"
 #include "base/text.h"
 #include "frames.h"
@@ -84,22 +86,30 @@ class IntegerTokens {
  public:
   // The result is valid until the next call.
   std::span<const std::string_view> Of(py::handle sentence) {
+    const bool is_list = py::isinstance<py::list>(sentence);
+    if (!is_list && py::isinstance<py::array>(sentence)) {
+      // This is quicker than making an object of each number.
+      if (const auto array = py::reinterpret_borrow<py::array>(sentence);
+          array.ndim() == 1 && array.dtype().kind() == 'i') {
+        const py::array_t<int64_t, py::array::c_style | py::array::forcecast> ids(array);
+        Start(ids.size());
+        for (const int64_t id : std::span(ids.data(), ids.size())) Add(id, true);
+        return tokens_;
+      }
+    }
+    const bool padded = !is_list && py::hasattr(sentence, "shape");
     const py::list items = TokensOf(sentence);
-    const bool padded = !py::isinstance<py::list>(sentence) && py::hasattr(sentence, "shape");
-    tokens_.clear();
-    large_.clear();
-    digits_.resize(std::max(digits_.size(), kMostDigits * items.size()));
-    for (char* out = digits_.data(); PyObject* const item : ItemsOf(items)) {
+    Start(items.size());
+    for (PyObject* const item : ItemsOf(items)) {
       if (PyIndex_Check(item) == 0) RefuseToken(item);
       int overflow = 0;
       const int64_t number = PyLong_AsLongLongAndOverflow(item, &overflow);
       if (number == -1 && PyErr_Occurred() != nullptr) throw py::error_already_set();
-      if (overflow != 0) {
+      if (overflow == 0) {
+        Add(number, padded);
+      } else {
         large_.emplace_back(py::int_(py::reinterpret_borrow<py::object>(item)));
         tokens_.push_back(TextOf(large_.back().ptr()));
-      } else if (number >= 0 || !padded) {
-        char* const start = std::exchange(out, std::to_chars(out, out + kMostDigits, number).ptr);
-        tokens_.emplace_back(start, out);
       }
     }
     return tokens_;
@@ -107,6 +117,18 @@ class IntegerTokens {
 
  private:
   static constexpr size_t kMostDigits = 20;
+
+  void Start(size_t count) {
+    tokens_.clear();
+    large_.clear();
+    digits_.resize(std::max(digits_.size(), kMostDigits * count));
+  }
+
+  void Add(int64_t number, bool padded) {
+    if (padded && number < 0) return;
+    char* const start = &digits_[kMostDigits * tokens_.size()];
+    tokens_.emplace_back(start, std::to_chars(start, start + kMostDigits, number).ptr);
+  }
 
   std::string digits_;
   std::vector<py::str> large_;

@@ -77,6 +77,12 @@ absl::Status ReadCsv(const Document& document, char usual_separator, WantedColum
   const std::string_view advice = wanted.front().name.empty() ? kIfPlain : "";
   W2V_ASSIGN_OR_RETURN(std::vector<size_t> places,
                        ChooseColumns(wanted, layout.columns, *table, advice));
+  if (layout.printed_lists[places.front()]) {
+    return Invalid(
+        "column {} of {} has lists that were printed as text, brackets and all; save the table as "
+        "JSON Lines or Parquet, which keep lists",
+        places.front() + 1, table->name);
+  }
   blocks.Skip(layout.data_offset);
   return blocks.Cut(
       table, [&](std::string_view text) { return EndOfRows(text, layout.dialect); },

@@ -83,6 +83,22 @@ size_t FirstFullRow(const Sample& sample, bool must_be_filled) {
   return found == rows.end() ? 0 : found - rows.begin();
 }
 
+// Those that are not empty.
+std::vector<Column> CellsOfColumn(std::span<const SampledRow> rows, size_t column) {
+  std::vector<Column> cells;
+  for (const SampledRow& row : rows) {
+    if (column < row.cells.size() && !row.cells[column].name.empty())
+      cells.push_back(row.cells[column]);
+  }
+  return cells;
+}
+
+bool IsPrintedList(const Column& cell) {
+  const std::string& text = cell.name;
+  return text.starts_with('[') && text.ends_with(']') &&
+         std::string_view("'\"]0123456789").contains(text[1]);
+}
+
 }  // namespace
 
 CsvLayout FindLayout(std::string_view head, bool whole, Dialect usual, WantedColumns wanted) {
@@ -112,7 +128,9 @@ CsvLayout FindLayout(std::string_view head, bool whole, Dialect usual, WantedCol
   const size_t first = best.header.value_or(FirstFullRow(best, !numbered));
   const SampledRow& top = best.rows[first];
   const auto is_data = [](const Column& cell) { return !cell.name.empty() && !cell.holds_text; };
-  CsvLayout layout{best.dialect, top.cells,
+  CsvLayout layout{best.dialect,
+                   top.cells,
+                   {},
                    best.header || (!numbered && std::ranges::none_of(top.cells, is_data))};
   layout.data_offset = layout.has_header ? top.end : top.begin;
   if (layout.has_header) {
@@ -120,13 +138,15 @@ CsvLayout FindLayout(std::string_view head, bool whole, Dialect usual, WantedCol
   } else {
     for (Column& column : layout.columns) column.name.clear();
   }
-  for (Column& column : layout.columns) column.holds_text = false;
-  // With one column and no known name, the first row may as well be text as a header.
-  if (layout.columns.size() == 1 && layout.columns.front().name.contains(' ')) return layout;
-  for (const SampledRow& row : best.rows | std::views::drop(first + (layout.has_header ? 1 : 0))) {
-    for (const auto [column, cell] : std::views::zip(layout.columns, row.cells))
-      column.holds_text |= cell.holds_text;
+  const auto data = std::span(best.rows).subspan(first + (layout.has_header ? 1 : 0));
+  for (const auto [index, column] : std::views::enumerate(layout.columns)) {
+    const std::vector<Column> cells = CellsOfColumn(data, index);
+    column.holds_text = std::ranges::any_of(cells, &Column::holds_text);
+    layout.printed_lists.push_back(!cells.empty() && std::ranges::all_of(cells, IsPrintedList));
   }
+  // With one column and no known name, the first row may as well be text as a header.
+  if (layout.columns.size() == 1 && layout.columns.front().name.contains(' '))
+    layout.columns.front().holds_text = false;
   return layout;
 }
 

@@ -14,7 +14,8 @@ namespace w2v {
 // How a CSV file is laid out, as its first rows show.
 struct CsvLayout {
   Dialect dialect;
-  std::vector<Column> columns;  // Empty if the file has only blank lines.
+  std::vector<Column> columns;           // Empty if the file has only blank lines.
+  std::vector<bool> printed_lists = {};  // For each column: whether its cells are like ['a', 'b'].
   bool has_header = false;
   size_t data_offset = 0;  // Past any title and header.
 };

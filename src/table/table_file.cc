@@ -25,13 +25,16 @@ constexpr auto kTableExtensions = std::to_array<std::pair<std::string_view, Inpu
     {".parquet", InputFormat::kParquet},
 });
 
-// Whether it opens an object with a key, or a list of strings or objects.
+// Whether it opens an object with a key, or a list of strings, objects or integers.
 bool StartsAsJson(std::string_view head) {
   constexpr std::string_view kJsonSpaces = " \t\r\n";
   if (head.starts_with(kByteOrderMark)) head.remove_prefix(kByteOrderMark.size());
   head = Trim(head, kJsonSpaces);
   const bool list = head.starts_with('[');
   if (list) head = Trim(head.substr(1), kJsonSpaces);
+  if (const size_t end = head.find_first_not_of("0123456789-, ");
+      list && end != std::string_view::npos && head.substr(0, end).contains(','))
+    return head.substr(end).starts_with("]\n") || head.substr(end).starts_with("]\r");
   const bool object = head.starts_with('{');
   if (object) head = Trim(head.substr(1), kJsonSpaces);
   if (!(list || object) || !head.starts_with('"')) return false;

@@ -70,7 +70,8 @@ TEST_F(TableCommandTest, HeldOutDataIsALogOrPlainLines) {
 TEST_F(TableCommandTest, ALogResumesWithNoOtherFlag) {
   // The run prints more than a pipe holds, so it cannot end before the signal.
   EXPECT_TRUE(Run(Format(R"(
-    sed -i '100,$d' log.csv; mkfifo progress; flags='-iter 2500 -validate log.csv'
+    sed -i '100,$d; 2s/,.*,/,a b,/' log.csv; mkfifo progress
+    flags='-iter 2500 -min-count 1 -validate log.csv'
     {0} $flags -output whole.npy 2>/dev/null
     w2v() {{ exec "$W2V" "$@"; }}; {0} $flags 2>progress &
     exec 3<progress; while read -r line <&3 && [[ $line != Epoch* ]]; do :; done

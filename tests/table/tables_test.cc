@@ -49,6 +49,8 @@ TEST_F(TableTest, JsonLinesAreToldByTheirContent) {
   EXPECT_EQ(corpus.tables().counts.without_text, 2);
   EXPECT_EQ(Lines("dump", "[\"a\", \"b\"]\n[\"c\"]\n"), "a b | c");
   EXPECT_EQ(Lines("prose", "{\"so\" he said}\n"), "{\"so\" he said}");
+  EXPECT_EQ(Lines("dump", "[1, 2]\n[3]\n"), "1 2 | 3");
+  EXPECT_EQ(Lines("prose", "[1, 2] say so\n"), "[1, 2] say so");
   EXPECT_EQ(Lines("prose", "PAR1 is a gene\n"), "PAR1 is a gene");
 }
 
@@ -74,6 +76,7 @@ TEST_F(TableTest, AnUnclearColumnIsAnErrorThatListsThem) {
   for (const char* baskets :
        {"milk\teggs\tjam\nbread\tmilk\njam\ttea\n", "1\t2\n3\t4\n", "a b\nc d\n"})
     EXPECT_THAT(Lines("t.tsv", baskets), HasSubstr("-input-format text")) << baskets;
+  EXPECT_THAT(Lines("t.csv", "id,text\n1,\"['a', 'b']\"\n2,[]\n"), HasSubstr("printed as text"));
   options_.input_format = InputFormat::kText;
   EXPECT_EQ(Lines("t.tsv", "milk\teggs\n"), "milk eggs");
   options_.input_format.reset();
