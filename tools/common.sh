@@ -72,5 +72,6 @@ conda_environment() {
 # built for.
 python_environment() {
   conda_environment python python=3.14 pip numpy 'pybind11>=3.1' 'scikit-build-core>=1.1' \
-    auditwheel patchelf gensim matplotlib-base pandas polars pyarrow safetensors selenium mypy ruff
+    auditwheel patchelf gensim matplotlib-base pandas polars pyarrow pytest safetensors \
+    selenium testfixtures mypy ruff
 }

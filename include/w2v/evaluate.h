@@ -63,6 +63,8 @@ struct Scoring {
   // for pairs.
   std::optional<size_t> restrict_vocab = {};
   bool ignore_case = true;  // The first row that folds to a word then stands for it.
+  // Covers every item. One with an unknown word is answered wrongly, or has a cosine of 0.
+  bool counts_unknown = false;
 };
 
 absl::StatusOr<Evaluation> Evaluate(const WordSpace& space, const EvaluationSet& set,

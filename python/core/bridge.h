@@ -73,6 +73,8 @@ auto WithoutGil(const Work& work) {
   return Check(std::move(result));
 }
 
+void BindEpochs(py::module_& module);
+void BindGensim(py::module_& module);
 void BindPhrases(py::module_& module);
 void BindTokenization(py::module_& module);
 void BindTraining(py::module_& module);

@@ -1,7 +1,6 @@
 #include "messages.h"
 
 #include <algorithm>
-#include <array>
 
 #include <absl/strings/ascii.h>
 
@@ -11,20 +10,6 @@
 
 namespace w2v::python {
 namespace {
-
-struct Keyword {
-  std::string_view name;
-  std::string_view advice;
-};
-
-// Keywords of gensim's Word2Vec whose counterparts here are not flags.
-constexpr auto kGensimKeywords = std::to_array<Keyword>({
-    {"sentences", "the corpus is the first argument"},
-    {"corpus-file", "the corpus is the first argument"},
-    {"callbacks", "on_epoch is called after each epoch"},
-    {"compute-loss", "on_epoch gets the loss"},
-    {"shrink-windows", "windows shrink unless num_skips is twice the window"},
-});
 
 std::string AsKeyword(std::string_view flag) {
   std::string keyword(flag);
@@ -79,10 +64,7 @@ std::string InPythonsWords(std::string_view message) {
 
 std::string UnknownKeyword(std::string_view name, const OptionTable& flags,
                            std::string_view command) {
-  const auto* known = std::ranges::find(kGensimKeywords, name, &Keyword::name);
-  std::string advice = known != kGensimKeywords.end()
-                           ? std::string(known->advice)
-                           : InPythonsWords(AdviceForUnknown(name, flags));
+  std::string advice = InPythonsWords(AdviceForUnknown(name, flags));
   // A flag that is still there, such as -version, is the command's alone.
   if (advice.empty() || advice.contains(" -"))
     advice = Format("the options are the flags that `{} -help` lists", command);

@@ -35,7 +35,9 @@ PYBIND11_MODULE(_core, module) {
   w2v::python::BindTokenization(module);
   w2v::python::BindVectors(module);
   w2v::python::BindPhrases(module);
+  w2v::python::BindEpochs(module);
   w2v::python::BindTraining(module);
+  w2v::python::BindGensim(module);
   w2v::Parquet() = w2v::python::OpenParquet;
   module.def(
       "command",

@@ -4,6 +4,7 @@
 #include "base/unicode.h"
 #include "bridge.h"
 #include "corpus.h"
+#include "epochs.h"
 #include "messages.h"
 #include "space.h"
 
@@ -45,6 +46,7 @@ class PythonHost : public Host {
     std::optional<size_t> id_count = {};  // The fewest rows, if ids are rows.
     std::optional<Checkpoint> earlier = {};
     py::object on_epoch = py::none();
+    bool has_callback = !on_epoch.is_none();
   };
 
   explicit PythonHost(Setup setup) : setup_(std::move(setup)) {}
@@ -78,11 +80,23 @@ class PythonHost : public Host {
 
   Reading WithText(Reading reading) { return setup_.corpus.Fill(std::move(reading), pending); }
 
+  bool OnStart(Checkpoint state) override {
+    losses_ = LossesOf(state);
+    state_ = std::move(state);
+    return setup_.has_callback;
+  }
+
   absl::Status OnProgress(const Progress& progress) override {
-    return pending.Guard([&] {
+    if (!state_) return absl::InternalError("the run has not started");
+    if (progress.ends_epoch) losses_.push_back(progress.loss);
+    NoteLosses(losses_, *state_);
+    bool stops = false;
+    W2V_RETURN_IF_ERROR(pending.Guard([&] {
       CheckSignals();
-      if (progress.ends_epoch && !setup_.on_epoch.is_none()) setup_.on_epoch(Progress(progress));
-    });
+      if (progress.ends_epoch && setup_.has_callback)
+        stops = CallOnEpoch(setup_.on_epoch, progress, *state_);
+    }));
+    return stops ? absl::AbortedError("ended early") : absl::OkStatus();
   }
 
   std::string HowToResume(const std::string& path, Missing missing) const override {
@@ -96,6 +110,8 @@ class PythonHost : public Host {
 
  private:
   Setup setup_;
+  std::optional<Checkpoint> state_;
+  std::vector<double> losses_;
   PythonConsole console_{setup_.console, pending};
 };
 
@@ -149,17 +165,6 @@ Space TrainSpace(const Settings& settings, const Source& corpus,
 }  // namespace
 
 void BindTraining(py::module_& module) {
-  py::class_<Progress>(module, "Progress")
-      .def_readonly("epoch", &Progress::epoch)
-      .def_readonly("fraction", &Progress::fraction)
-      .def_readonly("tokens", &Progress::tokens)
-      .def_readonly("loss", &Progress::loss)
-      .def_readonly("validation_loss", &Progress::validation_loss)
-      .def_readonly("rate", &Progress::rate)
-      .def_readonly("seconds", &Progress::seconds)
-      .def("__repr__", [](const Progress& progress) {
-        return Format("<Progress epoch={} loss={:.4g}>", progress.epoch, progress.loss);
-      });
   py::class_<Source> source(module, "Source");
   py::enum_<Source::Kind>(source, "Kind")
       .value("PATHS", Source::kPaths)

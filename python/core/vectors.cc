@@ -2,13 +2,16 @@
 #include <cstring>
 #include <ranges>
 
+#include <pybind11/numpy.h>
 #include <unsupported/Eigen/SpecialFunctions>
 
 #include "app/export.h"
 #include "base/status.h"
 #include "base/text.h"
 #include "bridge.h"
+#include "epochs.h"
 #include "formats/checkpoint_file.h"
+#include "options/stored.h"
 #include "space.h"
 #include "w2v/cluster.h"
 #include "w2v/evaluate.h"
@@ -40,6 +43,33 @@ Space Load(const std::string& path, size_t limit, bool mmap, const Settings& set
   const Loading loading{limit, mmap, ParseExport(settings).which, threads, &model, temp_dir};
   Embeddings embeddings = WithoutGil([&] { return LoadVectors(path, loading); });
   return {std::move(embeddings), model, loading.which, threads, temp_dir};
+}
+
+Space FromArray(const std::vector<std::string>& words, const std::vector<uint64_t>& counts,
+                const py::array_t<float, py::array::c_style | py::array::forcecast>& rows,
+                bool integer_keys) {
+  if (rows.ndim() != 2 || rows.size() == 0 || std::cmp_not_equal(rows.shape(0), words.size()))
+    throw py::value_error("the matrix must have one row for each key, and must not be empty");
+  Matrix vectors = Check(Matrix::Zeros(words.size(), rows.shape(1)));
+  std::vector<WordCount> entries;
+  for (const auto [row, word] : std::views::enumerate(words)) {
+    std::copy_n(rows.data(row), vectors.columns(), vectors[row].begin());
+    if (!AllFinite(vectors[row]))
+      throw py::value_error(Format("the vector of '{}' is not finite", word));
+    entries.push_back({word, counts.size() == words.size() ? counts[row] : 0});
+  }
+  return {{Vocabulary(std::move(entries)), std::move(vectors), nullptr,
+           integer_keys ? KeyType::kInteger : KeyType::kText},
+          std::nullopt,
+          WhichVectors::kInput,
+          0};
+}
+
+// Empty for vectors that were not trained here.
+Settings OptionsOf(const Space& space) {
+  if (!space.model) return {};
+  Options options = space.model->OptionsToResume();
+  return StoredSettings(TrainingOptions(options));
 }
 
 void Save(const Space& space, const std::string& path, const Settings& settings) {
@@ -102,8 +132,10 @@ std::pair<EvaluationSet, Evaluation> EvaluateFile(Space& space, const std::strin
   return {std::move(set), std::move(evaluation)};
 }
 
-py::tuple EvaluateAnalogies(Space& space, const std::string& path, size_t words, bool ignore_case) {
-  const auto [set, evaluation] = EvaluateFile<Analogy>(space, path, {words, ignore_case});
+py::tuple EvaluateAnalogies(Space& space, const std::string& path, size_t words, bool ignore_case,
+                            bool counts_unknown) {
+  const auto [set, evaluation] =
+      EvaluateFile<Analogy>(space, path, {words, ignore_case, counts_unknown});
   py::list sections;
   for (const auto& [name, begin, end] : set.sections) {
     std::array<py::list, 2> by_outcome;
@@ -117,8 +149,10 @@ py::tuple EvaluateAnalogies(Space& space, const std::string& path, size_t words,
   return py::make_tuple(evaluation.total.value, sections);
 }
 
-py::tuple EvaluatePairs(Space& space, const std::string& path, size_t words, bool ignore_case) {
-  const Score score = EvaluateFile<RatedPair>(space, path, {words, ignore_case}).second.total;
+py::tuple EvaluatePairs(Space& space, const std::string& path, size_t words, bool ignore_case,
+                        bool counts_unknown) {
+  const Score score =
+      EvaluateFile<RatedPair>(space, path, {words, ignore_case, counts_unknown}).second.total;
   const auto covered = static_cast<double>(score.covered);
   // Two-sided, by Student's t, as SciPy gives it.
   const auto with_p_value = [&](double r) {
@@ -210,6 +244,11 @@ void BindVectors(py::module_& module) {
                                           &WordCount::word);
            })
       .def("tokenization", [](const Space& space) { return space.embeddings.tokenization; })
+      .def("options", OptionsOf)
+      .def("losses",
+           [](const Space& space) {
+             return space.model ? LossesOf(*space.model) : std::vector<double>();
+           })
       .def("counts", Column<&WordCount::count>)
       .def("find",
            [](const Space& space, std::string_view word) { return space.embeddings.Find(word); })
@@ -241,6 +280,7 @@ void BindVectors(py::module_& module) {
       .def("save", Save)
       .def("save_model", SaveModel);
   module.def("load", Load);
+  module.def("from_array", FromArray);
 }
 
 }  // namespace w2v::python

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, get_args
 
-from . import _arguments, _core, _corpus
+from . import _arguments, _core, _corpus, _translation
 from ._arguments import OnEpoch
 from ._console import Console
 from ._corpus import Corpus, Kind, Texts
@@ -43,6 +43,20 @@ def with_every_option(function: Function) -> Function:
     return function
 
 
+def typed_options(settings: list[tuple[str, str]]) -> dict[str, Any]:
+    """The inverse of _arguments.settings, without the corpus."""
+    options: dict[str, Any] = {}
+    for flag, text in settings:
+        name = flag.replace("-", "_")
+        if name == "input" or name not in Options.__annotations__:
+            continue
+        first = get_args(get_args(Options.__annotations__[name])[0])[0]
+        options[name] = (
+            text == "1" if first is bool else first(text) if first in (int, float) else text
+        )
+    return options
+
+
 def refuse(options: Mapping[str, object], unused: Mapping[str, object], reason: str) -> None:
     for name, harmless in unused.items():
         if options.get(name) not in (None, 0, harmless):
@@ -59,6 +73,7 @@ def run(
     options: Mapping[str, object],
 ) -> _core.Space:
     _arguments.check_at_least(0, id_count=id_count)
+    _translation.refuse_gensims_names(options)
     source = _corpus.classify(corpus, texts)
     if source.kind == Kind.INTEGERS:
         refuse(options, TEXT_OPTIONS, "needs words, and this corpus has integers")

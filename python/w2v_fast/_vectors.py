@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import codecs
 import os
+import pathlib
+import tempfile
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cached_property
 from numbers import Integral, Real
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, overload
@@ -32,6 +37,11 @@ class Correlation(NamedTuple):
     statistic: float
     pvalue: float
 
+    @property
+    def correlation(self) -> float:
+        """SciPy's older name for the statistic."""
+        return self.statistic
+
 
 class Section(TypedDict):
     section: str
@@ -43,16 +53,52 @@ def floats(values: bytearray) -> Floats:
     return np.frombuffer(values, np.float32)
 
 
+@contextmanager
+def as_plain_set(path: Path, delimiter: str, encoding: str) -> Iterator[bytes]:
+    """The path of the same pairs in UTF-8, with a separator that our reader finds by itself."""
+    if delimiter in ("\t", ",", ";", " ") and codecs.lookup(encoding).name == "utf-8":
+        yield os.fsencode(path)
+        return
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8") as copy:
+        copy.write(pathlib.Path(os.fsdecode(path)).read_text(encoding).replace(delimiter, "\t"))
+        copy.flush()
+        yield os.fsencode(copy.name)
+
+
+def space_of(keys: Iterable[Any], matrix: npt.ArrayLike, counts: Sequence[int] = ()) -> _core.Space:
+    listed = list(keys)
+    integers = all(isinstance(key, Integral) for key in listed)
+    if not integers and not all(isinstance(key, str) for key in listed):
+        raise TypeError("the keys must be all str or all int")
+    if len(set(listed)) < len(listed):
+        raise ValueError(f"the key {Counter(listed).most_common(1)[0][0]!r} is there twice")
+    words = [str(int(key)) for key in listed] if integers else listed
+    return _core.from_array(words, counts, np.asarray(matrix, np.float32), integers)
+
+
 class Vectors:
     """What `train` and `load` return. A key is a string or an integer, as in the corpus.
 
     Among words, an integer is the number of a row, as in gensim.
     """
 
-    # Older pickles pass a second argument.
-    def __init__(self, space: _core.Space, _: object = None) -> None:
-        self._space = space
-        self._find = space.find
+    @overload
+    def __init__(self, keys: Iterable[Key], matrix: npt.ArrayLike) -> None: ...
+    @overload
+    def __init__(self, keys: _core.Space) -> None: ...
+    def __init__(self, keys: Iterable[Key] | _core.Space, matrix: Any = None) -> None:
+        """Copies a matrix that has a row for each key."""
+        # Pickles pass the C++ side's own object, and older ones a second argument that it knows.
+        self._space = keys if isinstance(keys, _core.Space) else space_of(keys, matrix)
+        self._find = self._space.find
+
+    @classmethod
+    def from_gensim(cls, model: Any) -> Vectors:
+        """Copies the keys, vectors and counts of a gensim model or KeyedVectors."""
+        keyed = getattr(model, "wv", model)
+        size = len(keyed.index_to_key)
+        counts = keyed.expandos["count"][:size].tolist() if "count" in keyed.expandos else []
+        return cls(space_of(keyed.index_to_key, keyed.vectors, counts))
 
     def __reduce__(self) -> tuple[type[Vectors], tuple[_core.Space]]:
         return Vectors, (self._space,)
@@ -108,6 +154,16 @@ class Vectors:
         return np.array(self._space.counts(), np.uint64)
 
     @property
+    def options(self) -> dict[str, Any]:
+        """What the model was trained with, defaults too. A vector file has none."""
+        return _run.typed_options(self._space.options())
+
+    @property
+    def losses(self) -> list[float]:
+        """The mean loss of each epoch that was trained from Python."""
+        return self._space.losses()
+
+    @property
     def vector_size(self) -> int:
         return int(self._rows.shape[1])
 
@@ -159,59 +215,62 @@ class Vectors:
         ]
         return floats(self._space.mean(terms, pre_normalize, post_normalize))
 
-    def similarity(self, w1: Key, w2: Key) -> float:
-        return self._space.similarity(self._word(w1), self._word(w2))
+    def similarity(self, w1: Key, w2: Key) -> np.float32:
+        return np.float32(self._space.similarity(self._word(w1), self._word(w2)))
 
-    @overload
-    def most_similar(
-        self,
-        positive: Terms = ...,
-        negative: Terms = ...,
-        topn: int = ...,
-        *,
-        restrict_vocab: int | None = ...,
-    ) -> Ranking: ...
-    @overload
-    def most_similar(
-        self,
-        positive: Terms = ...,
-        negative: Terms = ...,
-        *,
-        topn: None,
-        restrict_vocab: int | None = ...,
-    ) -> Floats: ...
     def most_similar(
         self,
         positive: Terms = None,
         negative: Terms = None,
         topn: int | None = 10,
-        *,
+        clip_start: int = 0,
+        clip_end: int | None = None,
         restrict_vocab: int | None = None,
-    ) -> Ranking | Floats:
-        """The nearest keys by cosine; with `topn=None`, the cosines of all."""
+        indexer: Any = None,
+    ) -> Ranking | Any:
+        """The nearest keys by cosine; with `topn=None`, an array of the cosines of all."""
         terms = self._terms(positive, 1) + self._terms(negative, -1)
+        start, end = (0, restrict_vocab) if restrict_vocab else (clip_start, clip_end or None)
+        start, end, _ = slice(start, end).indices(len(self))
         if topn is None:
-            return floats(self._space.cosines(terms, restrict_vocab or 0))
-        return self._rank(self._space.most_similar(terms, max(0, topn), restrict_vocab or 0, False))
+            return floats(self._space.cosines(terms, end))[start:end]
+        if topn < 1 or end <= start:
+            return []
+        if indexer is not None:
+            return indexer.most_similar(floats(self._space.mean(terms, True, True)), topn)
+        rows = self._space.most_similar(terms, topn + start, end, False)
+        return self._rank([row for row in rows if row[0] >= start][:topn] if start else rows)
 
     def most_similar_cosmul(
         self,
         positive: Terms = None,
         negative: Terms = None,
-        topn: int = 10,
+        topn: int | None = 10,
         restrict_vocab: int | None = None,
-    ) -> Ranking:
+    ) -> Ranking | Any:
+        """The nearest keys by 3CosMul; with `topn=None`, an array of the scores of all."""
         terms = self._terms(positive, 1) + self._terms(negative, -1)
-        return self._rank(self._space.most_similar(terms, max(0, topn), restrict_vocab or 0, True))
+        end = min(restrict_vocab or len(self), len(self))
+        if topn is not None:
+            return self._rank(self._space.most_similar(terms, max(0, topn), end, True))
+        # A ranking leaves out the query's words, unless they are given as vectors.
+        terms = [
+            (self.get_vector(what, True).tolist() if isinstance(what, str) else what, weight)
+            for what, weight in terms
+        ]
+        scores = np.zeros(end, np.float32)
+        for row, score in self._space.most_similar(terms, end, end, True):
+            scores[row] = score
+        return scores
 
     def similar_by_vector(
-        self, vector: npt.ArrayLike, topn: int = 10, restrict_vocab: int | None = None
-    ) -> Ranking:
+        self, vector: npt.ArrayLike, topn: int | None = 10, restrict_vocab: int | None = None
+    ) -> Ranking | Any:
         return self.most_similar([np.asarray(vector)], topn=topn, restrict_vocab=restrict_vocab)
 
     def similar_by_word(
-        self, word: Key, topn: int = 10, restrict_vocab: int | None = None
-    ) -> Ranking:
+        self, word: Key, topn: int | None = 10, restrict_vocab: int | None = None
+    ) -> Ranking | Any:
         return self.most_similar([word], topn=topn, restrict_vocab=restrict_vocab)
 
     def doesnt_match(self, words: Iterable[Key]) -> Key:
@@ -225,24 +284,44 @@ class Vectors:
         return self._space.cluster(classes, seed)
 
     def evaluate_word_analogies(
-        self, analogies: Path, restrict_vocab: int = 300000, case_insensitive: bool = True
+        self,
+        analogies: Path,
+        restrict_vocab: int | None = 300000,
+        case_insensitive: bool = True,
+        dummy4unknown: bool = False,
+        similarity_function: str = "most_similar",
     ) -> tuple[float, list[Section]]:
         """The accuracy, and each section's questions. The last section holds them all."""
+        if similarity_function != "most_similar":
+            raise ValueError('similarity_function must be "most_similar", the only one in gensim')
         score, parts = self._space.evaluate_analogies(
-            os.fsencode(analogies), restrict_vocab, case_insensitive
+            os.fsencode(analogies), restrict_vocab or 0, case_insensitive, dummy4unknown
         )
+        if case_insensitive:
+            for questions in (listed for _, *lists in parts for listed in lists):
+                questions[:] = [
+                    (a.upper(), b.upper(), c.upper(), d.upper()) for a, b, c, d in questions
+                ]
         right = [question for _, correct, _ in parts for question in correct]
         wrong = [question for _, _, incorrect in parts for question in incorrect]
         parts.append(("Total accuracy", right, wrong))
         return score, [Section(section=s, correct=c, incorrect=i) for s, c, i in parts]
 
     def evaluate_word_pairs(
-        self, pairs: Path, *, restrict_vocab: int = 300000, case_insensitive: bool = True
+        self,
+        pairs: Path,
+        delimiter: str = "\t",
+        encoding: str = "utf8",
+        restrict_vocab: int | None = 300000,
+        case_insensitive: bool = True,
+        dummy4unknown: bool = False,
     ) -> tuple[Correlation, Correlation, float]:
-        """Pearson's and Spearman's correlations, and the percentage of pairs left out."""
-        pearson, spearman, unknown = self._space.evaluate_pairs(
-            os.fsencode(pairs), restrict_vocab, case_insensitive
-        )
+        """Pearson's and Spearman's correlations, and the percentage of pairs with unknown words."""
+        rules = restrict_vocab or 0, case_insensitive
+        with as_plain_set(pairs, delimiter, encoding) as path:
+            pearson, spearman, unknown = self._space.evaluate_pairs(path, *rules, False)
+            if dummy4unknown:
+                pearson, spearman, _ = self._space.evaluate_pairs(path, *rules, True)
         return Correlation(*pearson), Correlation(*spearman), unknown
 
     def save(self, path: Path, format: str | None = None, binary: bool | None = None) -> None:

@@ -41,7 +41,10 @@ class Host {
   virtual CorpusReader held_out() { return {}; }
   // True from when there is a run to lose, until it is saved or saving could block for ever.
   virtual void SetAtStake(bool /*at_stake*/) {}
-  // kCancelled stops the run, and saves it.
+  // Gets the run before it is trained. Returns whether training should wait after each epoch, until
+  // OnProgress has returned.
+  virtual bool OnStart(Checkpoint /*state*/) { return false; }
+  // kCancelled stops the run, and saves it. kAborted ends it early, as if it were done.
   virtual absl::Status OnProgress(const Progress& progress) = 0;
   // What to type to go on from the checkpoint at `path`.
   virtual std::string HowToResume(const std::string& path, Missing missing) const = 0;

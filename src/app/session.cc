@@ -67,6 +67,7 @@ absl::Status Session::Train(Training& training) {
   const Config& config = StateOf(state).config;
   // From here on, a stop comes through Report, and the run is saved.
   const InterruptScope uninterrupted(nullptr);
+  const bool pauses = host_.OnStart(state);
   state.notes() = request_.Notes();
   host_.SetAtStake(true);
   if (request_.debug > 0) {
@@ -78,7 +79,9 @@ absl::Status Session::Train(Training& training) {
       {.on_progress =
            [&](const Progress& progress) { return Report(progress, config.recipe.epochs); },
        .checkpoint_every = checkpoints.active() ? request_.checkpoint_every : 0,
-       .on_checkpoint = [&](const Checkpoint& now) { checkpoints.SavePeriodic(now); }});
+       .on_checkpoint = [&](const Checkpoint& now) { checkpoints.SavePeriodic(now); }},
+      pauses);
+  if (absl::IsAborted(status)) status = absl::OkStatus();
   host_.console().EndBar();
   if (request_.debug > 0 && status.ok()) host_.DescribeRun(last_);
   if (!absl::IsCancelled(status)) return status;

@@ -32,6 +32,10 @@ struct Corpus::Contents {
   KeyType key_type = KeyType::kText;
   TableReport tables = {};
   std::vector<WordId> lone_words = {};  // See LoneWords.
+
+  // These two are for a model that gensim has set up. If they are empty, the counts decide.
+  std::vector<double> keep_chances = {};               // See KeepChances.
+  std::vector<std::vector<uint32_t>> tree_paths = {};  // See HuffmanTree::Path.
 };
 
 // The words that never share a line with another token, in rising order. No window trains them.

@@ -166,6 +166,8 @@ absl::StatusOr<Evaluation> Evaluate(const WordSpace& space, const EvaluationSet&
   Evaluation result;
   const auto answer = [&](const auto& items) { return Answer(space, items, scoring); };
   W2V_ASSIGN_OR_RETURN(result.outcomes, std::visit(answer, set.items));
+  if (scoring.counts_unknown)
+    std::ranges::replace_if(result.outcomes, [](double outcome) { return std::isnan(outcome); }, 0);
   result.total = Summarise(set.items, result.outcomes, 0, result.outcomes.size());
   for (const auto& [name, begin, end] : set.sections) {
     result.sections.push_back(Summarise(set.items, result.outcomes, begin, end));

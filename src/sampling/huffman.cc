@@ -35,4 +35,11 @@ HuffmanTree::HuffmanTree(std::span<const WordCount> words) : starts_{0} {
   }
 }
 
+HuffmanTree::HuffmanTree(const std::vector<std::vector<Turn>>& paths) : starts_{0} {
+  for (const std::vector<Turn>& path : paths) {
+    turns_.append_range(path);
+    starts_.push_back(turns_.size());
+  }
+}
+
 }  // namespace w2v

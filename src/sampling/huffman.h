@@ -18,6 +18,8 @@ class HuffmanTree {
 
   // The words must be in order of falling count.
   explicit HuffmanTree(std::span<const WordCount> words);
+  // A tree that was built elsewhere, from what Path is to return for each word.
+  explicit HuffmanTree(const std::vector<std::vector<Turn>>& paths);
 
   size_t nodes() const { return starts_.size() - 2; }
   // From the word up to the root.

@@ -19,12 +19,17 @@ std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample) {
   return chances;
 }
 
+std::vector<double> KeepChances(const Corpus& corpus, double sample) {
+  const std::vector<double>& given = corpus.contents().keep_chances;
+  return given.empty() ? KeepChances(corpus.vocabulary(), sample) : given;
+}
+
 StoredText::StoredText(Corpus corpus, const Config& config)
     : corpus_(std::move(corpus)),
       text_(corpus_.contents().text),
       window_(static_cast<size_t>(config.options.window)),
       seed_(static_cast<uint64_t>(config.options.seed)) {
-  for (const double chance : KeepChances(corpus_.vocabulary(), config.recipe.sample)) {
+  for (const double chance : KeepChances(corpus_, config.recipe.sample)) {
     keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
   }
   while (keep_share_.size() > 1 && keep_share_.back() == keep_share_[keep_share_.size() - 2])

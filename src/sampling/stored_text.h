@@ -16,6 +16,8 @@ namespace w2v {
 
 // The chance that a token of each word is kept.
 std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample);
+// The same, unless the corpus has chances of its own.
+std::vector<double> KeepChances(const Corpus& corpus, double sample);
 
 // The tokens of a corpus. Those of frequent words are dropped at random, as in word2vec.c. A
 // token's fate depends only on the seed, the epoch and its place, so neighbouring chunks agree on

@@ -97,7 +97,7 @@ absl::StatusOr<Training> Training::Resume(Setup setup, Checkpoint stopped) {
   return Create(std::move(setup), std::move(stopped));
 }
 
-absl::Status Training::Run(const Trainer::Supervision& supervision) {
+absl::Status Training::Run(const Trainer::Supervision& supervision, bool pauses) {
   RunState& state = StateOf(state_);
   Job job(*task_, state.model, state.config,
           executor_->Divide(task_->chunks(), state.config, state.cursor));
@@ -131,7 +131,8 @@ absl::Status Training::Run(const Trainer::Supervision& supervision) {
     if (alarm.due()) checkpoint();
     // Held-out text is measured after each epoch, while the model stands still.
     const int64_t epochs = state.config.recipe.epochs;
-    const int64_t end_epoch = held_out_ ? job.coordinator.cursor().position.epoch + 1 : epochs;
+    const int64_t end_epoch =
+        pauses || held_out_ ? job.coordinator.cursor().position.epoch + 1 : epochs;
     job.coordinator.StartSegment(static_cast<double>(end_epoch) / static_cast<double>(epochs));
     RunSegment(*executor_, job, report);
     state.cursor = executor_->Settle(job);

@@ -30,7 +30,8 @@ class Training {
   // The setup's config comes from Config::Resumed.
   static absl::StatusOr<Training> Resume(Setup setup, Checkpoint stopped);
 
-  absl::Status Run(const Trainer::Supervision& supervision);
+  // With `pauses`, the model stands still during the report that ends each epoch.
+  absl::Status Run(const Trainer::Supervision& supervision, bool pauses = false);
 
   Checkpoint state() const { return state_; }
   bool kept_outputs() const { return kept_outputs_; }

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "base/status.h"
+#include "corpus/contents.h"
 #include "sampling/stored_text.h"
 #include "train/task.h"
 #include "train/window_worker.h"
@@ -78,9 +79,10 @@ class WindowTask : public Task {
 };
 
 // The most used come first, so that they are the ones that workers copy.
-Buckets ChooseBuckets(const Vocabulary& words, const NgramRule& rule, double sample,
+Buckets ChooseBuckets(const Corpus& corpus, const NgramRule& rule, double sample,
                       const RunState* earlier) {
-  std::vector<double> uses = KeepChances(words, sample);
+  const Vocabulary& words = corpus.vocabulary();
+  std::vector<double> uses = KeepChances(corpus, sample);
   for (const auto [use, entry] : std::views::zip(uses, words.entries()))
     use *= static_cast<double>(entry.count);
   Buckets buckets = BucketsInUse(words, uses, rule);
@@ -100,8 +102,7 @@ std::vector<TableShape> WindowTables(const Corpus& corpus, const Config& config,
   if (recipe.negative > 0) tables.push_back({kOutputs, words});
   if (recipe.tree) tables.push_back({kNodes, words - 1, Numbered()});
   if (recipe.ngrams) {
-    const Buckets buckets =
-        ChooseBuckets(corpus.vocabulary(), *recipe.ngrams, recipe.sample, earlier);
+    const Buckets buckets = ChooseBuckets(corpus, *recipe.ngrams, recipe.sample, earlier);
     tables.push_back({kNgrams, buckets.size(), buckets});
   }
   return tables;
@@ -113,7 +114,8 @@ absl::StatusOr<std::unique_ptr<Task>> MakeWindowTask(const Corpus& corpus, RunSt
   const auto lookups = std::make_shared<Lookups>();
   if (config.recipe.negative > 0)
     lookups->noise.emplace(words, config.options.noise, config.options.ns_exponent);
-  if (config.recipe.tree) lookups->tree.emplace(words);
+  const auto& paths = corpus.contents().tree_paths;
+  if (config.recipe.tree) lookups->tree = paths.empty() ? HuffmanTree(words) : HuffmanTree(paths);
   if (const auto subwords = state.Subwords())
     lookups->ngrams.emplace(state.vocabulary, subwords->index);
   // A loss may refuse the vocabulary, and should do so before any worker starts.

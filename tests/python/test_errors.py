@@ -23,8 +23,8 @@ class Errors(InFolder):
 
     def test_an_unknown_option_is_given_its_counterpart(self):
         for name, advice in {
-            "sg": "skip-gram is cbow=0, the default, and CBOW is cbow=1",
-            "vector_size": r"did you mean size\?",
+            "sg": "use cbow=0",
+            "vector_size": "use size=1",
             "mincount": r"did you mean min_count\?",
             "max_vocab_size": "max_vocab limits",
             "callbacks": "on_epoch",
@@ -32,6 +32,9 @@ class Errors(InFolder):
             "versions": "`w2v-fast -help`",
         }.items():
             self.check(TypeError, f"{name}; .*{advice}", w2v_fast.train, SENTENCES, **{name: 1})
+        gensims = {"epochs": 9, "sg": 0, "window": 4, "shrink_windows": False}
+        advice = "use iter=9; .*use cbow=1; .*use num_skips=8"
+        self.check(TypeError, advice, w2v_fast.train, SENTENCES, **gensims)
         self.check(TypeError, "w2v-fast phrases -help", w2v_fast.Phrases.find, SENTENCES, size=1)
 
     def test_bad_options_are_named_as_keywords(self):

@@ -1,4 +1,5 @@
 import contextlib
+import inspect
 import io
 import multiprocessing
 import os
@@ -70,6 +71,30 @@ class Training(InFolder):
         self.assertLess(epochs[-1].validation_loss, epochs[0].validation_loss)
         self.assertRegex(stderr.getvalue(), r"\r.*100%  epoch 5/5")
 
+    def test_on_epoch_sees_the_vectors_and_can_end_the_run(self):
+        seen = []
+
+        def watch(progress):
+            seen.append((progress, progress.vectors))
+            if progress.epoch == 3:
+                progress.stop()
+
+        path = self.folder / "m.model"
+        trained = w2v_fast.train(
+            SENTENCES, on_epoch=watch, iter=50, output=path, **SMALL | {"threads": 0}
+        )
+        self.assertEqual(len(seen), 3)
+        self.assertFalse(np.array_equal(seen[1][1].vectors, seen[2][1].vectors))
+        for model in trained, w2v_fast.load(path):
+            np.testing.assert_array_equal(model.vectors, seen[2][1].vectors)
+            self.assertEqual(model.losses, [progress.loss for progress, _ in seen])
+            shown = {name: model.options[name] for name in ("iter", "alpha", "cbow", "loss")}
+            self.assertEqual(shown, {"iter": 50, "alpha": 0.025, "cbow": False, "loss": "ns"})
+
+    def test_a_callback_does_not_change_the_vectors(self):
+        watched = w2v_fast.train(SENTENCES, on_epoch=id, **SMALL)
+        np.testing.assert_array_equal(watched.vectors, w2v_fast.train(SENTENCES, **SMALL).vectors)
+
     def test_many_paths_give_the_vectors_of_their_folder(self):
         (self.folder / "many").mkdir()
         paths = [self.write(f"many/{n:05}", [SENTENCES[n % 2000]]) for n in range(20000)]
@@ -110,6 +135,9 @@ class Queries(InFolder):
             lambda kv: kv.most_similar(a),
             lambda kv: kv.most_similar([a, (b, 0.5), vector], [c], topn=3, restrict_vocab=30),
             lambda kv: kv.most_similar(negative=7),
+            lambda kv: kv.most_similar(a, None, 5, 10, 40),
+            lambda kv: kv.most_similar(a, clip_start=45, restrict_vocab=20),
+            lambda kv: kv.similar_by_word(a, restrict_vocab=None),
             lambda kv: kv.most_similar_cosmul([a, b], [c]),
             lambda kv: kv.most_similar_cosmul([a, b, a, b], [c, c]),
             lambda kv: kv.similar_by_vector(vector, topn=4),
@@ -121,11 +149,17 @@ class Queries(InFolder):
             lambda kv: kv[[a, b]],
             lambda kv: kv.get_vector(a, norm=True),
             lambda kv: kv.most_similar(a, topn=None),
+            lambda kv: kv.most_similar(a, topn=None, clip_start=3, clip_end=9),
+            lambda kv: kv.most_similar_cosmul([a, b], [c], topn=None),
+            lambda kv: kv.similar_by_word(a, topn=None),
+            lambda kv: kv.similar_by_vector(vector, topn=None, restrict_vocab=7),
             lambda kv: kv.get_mean_vector([a, b]),
             lambda kv: kv.get_mean_vector([a, "?", vector], [1, 2, -3], False, True),
             lambda kv: kv.similarity(a, b),
         ):
-            np.testing.assert_allclose(call(self.ours), call(self.gensim), atol=1e-5)
+            ours, theirs = call(self.ours), call(self.gensim)
+            np.testing.assert_allclose(ours, theirs, atol=1e-5)
+            self.assertEqual((type(ours), ours.dtype), (type(theirs), theirs.dtype))
         for kv in (self.ours, self.gensim):
             self.assertEqual(kv.doesnt_match([a, "?", b, "t0_2", "t0_3"]), b)
             self.assertEqual((a in kv, "?" in kv, 49 in kv, 50 in kv), (True, False, True, False))
@@ -136,14 +170,69 @@ class Queries(InFolder):
         words = self.ours.index_to_key
         pairs = self.folder / "pairs"
         pairs.write_text("".join(f"{w}\tt1_1\t{n % 7}\n" for n, w in enumerate([*words, "?"])))
-        ours, theirs = (kv.evaluate_word_pairs(str(pairs)) for kv in (self.ours, self.gensim))
-        np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), atol=1e-4)
+        odd = self.folder / "odd"
+        odd.write_text(pairs.read_text().replace("\t", "|").replace("?", "é"), "latin1")
+        both = self.ours, self.gensim
+        for arguments in [
+            (str(pairs),),
+            (str(odd), "|", "latin1", None),
+            (str(pairs), "\t", "utf8", 49, False, True),
+        ]:
+            ours, theirs = (kv.evaluate_word_pairs(*arguments) for kv in both)
+            np.testing.assert_allclose(np.hstack(ours), np.hstack(theirs), atol=1e-4)
+            self.assertAlmostEqual(ours[1].correlation, theirs[1].correlation, places=4)
 
-        questions = [[words[0], words[1], c, d] for c in words[2:9] for d in words]
+        questions = [[words[0], words[1], c, d] for c in words[2:9] for d in [*words, "?"]]
         analogies = str(self.write("analogies", [[":", "all"], *questions]))
-        ours, theirs = (kv.evaluate_word_analogies(analogies) for kv in (self.ours, self.gensim))
-        self.assertEqual(ours[0], theirs[0])
-        self.assertEqual([len(s["correct"]) for s in ours[1]], [7, 7])
+        for options in (
+            {},
+            {"dummy4unknown": True, "restrict_vocab": None},
+            {"case_insensitive": False},
+        ):
+            ours, theirs = (kv.evaluate_word_analogies(analogies, **options) for kv in both)
+            self.assertTrue(ours == theirs, options)
+            self.assertEqual([len(s["correct"]) for s in ours[1]], [7, 7])
+
+    def test_the_methods_take_all_of_gensims_arguments(self):
+        for name in dir(self.ours):
+            if (
+                inspect.ismethod(getattr(self.gensim, name, None))
+                and name[0] != "_"
+                and name != "save"
+            ):
+                ours, theirs = (
+                    [
+                        (p.name, p.default)
+                        for p in inspect.signature(getattr(kv, name)).parameters.values()
+                    ]
+                    for kv in (self.ours, self.gensim)
+                )
+                self.assertEqual(ours, theirs)
+
+    def test_vectors_come_from_a_matrix_or_from_gensim(self):
+        own = w2v_fast.Vectors([70, -3, 5], [[1, 0], [0, 1], [1, 0.1]])
+        self.assertEqual([key for key, _ in own.most_similar(70)], [5, -3])
+        copy = w2v_fast.Vectors.from_gensim(self.gensim)
+        self.assertEqual(copy.most_similar("t0_0"), self.ours.most_similar("t0_0"))
+        np.testing.assert_array_equal(copy.counts, self.ours.counts)
+        for keys, matrix, error in [
+            (["a", 1], [[1], [2]], TypeError),
+            (["a", "a"], [[1], [2]], ValueError),
+            (["a", "b"], [[1]], ValueError),
+            (["a"], [[np.nan]], ValueError),
+        ]:
+            self.assertRaises(error, w2v_fast.Vectors, keys, matrix)
+
+    def test_a_pickle_of_a28bfb7_loads(self):
+        def pickled(*state):
+            """Vectors(space, False), where the space gets this state."""
+            start = b"\x80\x03cw2v_fast._vectors\nVectors\ncw2v_fast._core\nSpace\n)\x81"
+            return start + pickle.dumps(state, 3)[2:-1] + b"b\x89\x86R."
+
+        model = (Path(__file__).parents[1] / "data/version1.ckpt").read_bytes()
+        self.assertEqual(pickle.loads(pickled(model, [], 0, 0)).most_similar("a")[0][0], "b")
+        plain = pickle.loads(pickled(np.float32([1, 2, 3, 4]).tobytes(), ["x", "y"], 0, 0))
+        self.assertEqual(plain["y"].tolist(), [3, 4])
 
     def test_files_can_be_limited_mapped_and_pickled(self):
         path = self.folder / "v.safetensors"
