@@ -80,9 +80,9 @@ class PythonHost : public Host {
 
   Reading WithText(Reading reading) { return setup_.corpus.Fill(std::move(reading), pending); }
 
-  bool OnStart(Checkpoint state) override {
+  bool OnStart(const Checkpoint& state) override {
     losses_ = LossesOf(state);
-    state_ = std::move(state);
+    state_ = state;
     return setup_.has_callback;
   }
 

@@ -43,7 +43,7 @@ class Host {
   virtual void SetAtStake(bool /*at_stake*/) {}
   // Gets the run before it is trained. Returns whether training should wait after each epoch, until
   // OnProgress has returned.
-  virtual bool OnStart(Checkpoint /*state*/) { return false; }
+  virtual bool OnStart(const Checkpoint& /*state*/) { return false; }
   // kCancelled stops the run, and saves it. kAborted ends it early, as if it were done.
   virtual absl::Status OnProgress(const Progress& progress) = 0;
   // What to type to go on from the checkpoint at `path`.

@@ -26,7 +26,8 @@ absl::Status PieceWriter::MakeRoom(bool whole_tokens, size_t bytes) {
 
 absl::Status PieceWriter::AddText(std::string_view text) {
   W2V_RETURN_IF_ERROR(MakeRoom(false, text.size() + 1));
-  buffer_.append(text).push_back('\n');
+  buffer_ += text;
+  if (!text.ends_with('\n')) buffer_ += '\n';
   return absl::OkStatus();
 }
 

@@ -224,7 +224,7 @@ absl::StatusOr<Checkpoint> ReadVersion2(Reader file) {
       .model = {}};
   if (stored.contains("keys")) {
     const uint64_t type = section("keys", &Reader::Number);
-    if (type > std::to_underlying(KeyType::kRow)) return Misfit();
+    if (std::cmp_greater(type, std::to_underlying(KeyType::kRow))) return Misfit();
     state.key_type = static_cast<KeyType>(type);
   }
   if (stored.contains("phrases")) {

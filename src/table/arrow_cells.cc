@@ -131,7 +131,7 @@ using Extent = std::pair<int64_t, int64_t>;
 
 template <class Offset>
 Extent ExtentOfList(const ArrowArray& array, int64_t index) {
-  const int64_t first = ValueAt<Offset>(array, index);
+  const auto first = ValueAt<Offset>(array, index);
   return {first, ValueAt<Offset>(array, index + 1) - first};
 }
 

@@ -120,7 +120,7 @@ CsvLayout FindLayout(std::string_view head, bool whole, Dialect usual, WantedCol
   };
   Sample best = sample_with(usual.separator);
   for (const char separator : std::string_view("\t;,|")) {
-    if (separator == usual.separator) continue;
+    if (separator == usual.separator || fit(best) == std::tuple(true, true, 1.0)) continue;
     if (Sample other = sample_with(separator); fit(other) > fit(best)) best = std::move(other);
   }
   if (best.rows.empty()) return {best.dialect, {}};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <optional>
 #include <stdexcept>
+#include <utility>
 
 #include <simdjson.h>
 
@@ -85,7 +86,7 @@ class JsonRow::Parser {
   absl::Status Walk(std::string_view line, std::string_view block, const Wanted& wanted,
                     const Visit& visit) try {
     // simdjson reads past the end of its text.
-    if (static_cast<size_t>(block.end() - line.end()) < simdjson::SIMDJSON_PADDING) {
+    if (std::cmp_less(block.end() - line.end(), simdjson::SIMDJSON_PADDING)) {
       padded_.assign(line).append(simdjson::SIMDJSON_PADDING, ' ');
       line = {padded_.data(), line.size()};
     }

@@ -49,7 +49,7 @@ TEST_F(TableCommandTest, AKeyWithASpaceGetsNpyAndWorksInQueries) {
   for (const std::string query :
        {"similar log.csv.npy <<<'bank charges'", "similar log.csv.npy <<<$'bank charges\\tt1_1'",
         "analogy log.csv.npy <<<'t1_1 t1_2 bank charges'",
-        "analogy log.csv.npy <<<$'t1_1\\tt1_2\\tbank charges\\r'"}) {
+        R"(analogy log.csv.npy <<<$'t1_1\tt1_2\tbank charges\r')"}) {
     EXPECT_TRUE(Run("w2v " + query + " -top 1")) << query << err_;
     EXPECT_THAT(out_, testing::ContainsRegex("bank charges\n +[0-9.]+  t0_"));
   }
