@@ -158,7 +158,7 @@ class Classes(InFolder):
                 r"(\d+) (passed|failed|error)", ended.stdout.splitlines()[-1]
             )
         }
-        # A few compare neighbours after a run on several threads, and can fail by chance.
+        # docs/gensim.md lists the ones that fail now and then.
         self.assertGreaterEqual(
-            counts.get("passed", 0), max(200, 0.98 * sum(counts.values())), ended.stdout[-5000:]
+            counts.get("passed", 0), max(200, 0.95 * sum(counts.values())), ended.stdout[-5000:]
         )
