@@ -41,31 +41,34 @@ class MemoryFile {
   File file_{memfd_create("fuzz", 0), "memory"};
 };
 
-template <Tokenize kRule>
-bool ReadCorpus(std::string_view bytes) {
+// Reads the bytes as the only input, keeping every word.
+bool ReadInput(std::string_view bytes, Options options, bool words_may_hold_spaces) {
   const MemoryFile file(bytes);
-  Options options;
   options.inputs = {file.path()};
-  options.tokenize = kRule;
   options.min_count = options.threads = 1;
   const absl::StatusOr<Corpus> corpus = Corpus::Read(options);
   if (!corpus.ok()) return false;
   Require(corpus->tokens() == corpus->vocabulary().total_count(), "every token is kept");
   for (const auto& [word, count] : corpus->vocabulary().entries()) {
-    Require(!word.empty() && IsValidText(word) && FindSpace(word) == std::string::npos,
+    Require(!word.empty() && IsValidText(word) &&
+                (words_may_hold_spaces || FindSpace(word) == std::string::npos),
             "words are clean");
   }
   return true;
 }
 
+template <Tokenize kRule>
+bool ReadCorpus(std::string_view bytes) {
+  Options options;
+  options.tokenize = kRule;
+  return ReadInput(bytes, options, false);
+}
+
 // With `kGroups`, as an event log.
 template <InputFormat kFormat, bool kGroups>
 bool ReadTable(std::string_view bytes) {
-  const MemoryFile file(bytes);
   Options options;
-  options.inputs = {file.path()};
   options.input_format = kFormat;
-  options.min_count = options.threads = 1;
   if (kGroups) {
     options.column = "a.b";
     options.group_by = "g";
@@ -73,12 +76,7 @@ bool ReadTable(std::string_view bytes) {
     options.gap = "1h";
   }
   if (kFormat == InputFormat::kText) options.separator = "§";
-  const absl::StatusOr<Corpus> corpus = Corpus::Read(options);
-  if (!corpus.ok()) return false;
-  Require(corpus->tokens() == corpus->vocabulary().total_count(), "every token is kept");
-  for (const auto& [word, count] : corpus->vocabulary().entries())
-    Require(!word.empty() && IsValidText(word), "words are clean");
-  return true;
+  return ReadInput(bytes, options, true);
 }
 
 // The cutter and the splitter must agree on where rows end, or blocks would lose text.
