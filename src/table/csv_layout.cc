@@ -59,10 +59,22 @@ Sample Split(std::string_view head, bool whole, const Dialect& dialect) {
   return sample;
 }
 
+// Titles are narrower than the data, or leave their other cells empty.
+size_t FirstFullRow(const Sample& sample, bool must_be_filled) {
+  const auto rows = sample.rows | std::views::take(kMostTitleRows);
+  const auto found = std::ranges::find_if(rows, [&](const SampledRow& row) {
+    return row.cells.size() >= sample.width && (!must_be_filled || row.filled >= sample.width);
+  });
+  return found == rows.end() ? 0 : found - rows.begin();
+}
+
 // A title may have a column's name too, so the row that is most like the data wins.
 std::optional<size_t> FindHeader(const Sample& sample, WantedColumns wanted) {
+  // Unless a column is asked for, a cell that says "text" below the first full row is data.
+  const size_t searched =
+      wanted.front().name.empty() ? FirstFullRow(sample, true) + 1 : kMostTitleRows;
   std::optional<size_t> header;
-  for (size_t index = 0; index < std::min(kMostTitleRows, sample.rows.size()); ++index) {
+  for (size_t index = 0; index < std::min(searched, sample.rows.size()); ++index) {
     const SampledRow& row = sample.rows[index];
     const auto is_there = [&](const WantedColumn& column) {
       return ParseNumber<size_t>(column.name) || FindNamed(NameToFind(column), row.cells);
@@ -72,15 +84,6 @@ std::optional<size_t> FindHeader(const Sample& sample, WantedColumns wanted) {
     if (!header) header = index;
   }
   return header;
-}
-
-// Titles are narrower than the data, or leave their other cells empty.
-size_t FirstFullRow(const Sample& sample, bool must_be_filled) {
-  const auto rows = sample.rows | std::views::take(kMostTitleRows);
-  const auto found = std::ranges::find_if(rows, [&](const SampledRow& row) {
-    return row.cells.size() >= sample.width && (!must_be_filled || row.filled >= sample.width);
-  });
-  return found == rows.end() ? 0 : found - rows.begin();
 }
 
 // Those that are not empty.

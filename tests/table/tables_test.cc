@@ -85,6 +85,12 @@ TEST_F(TableTest, AnUnclearColumnIsAnErrorThatListsThem) {
   EXPECT_THAT(Lines("t.txt", "id,txet\n1,a\n"), HasSubstr("-input-format csv"));
 }
 
+TEST_F(TableTest, ACellThatSaysTextIsNotTheHeader) {
+  EXPECT_EQ(Lines("t.csv", "id,body\n1,a b\n2,text\n3,c\n"), "a b | text | c");
+  EXPECT_THAT(Lines("t.csv", "id,type,body\n1,image,a b\n2,text,c d\n3,video,e f\n"),
+              HasSubstr("its columns are 'id', 'type', 'body'"));
+}
+
 TEST_F(TableTest, AMalformedRowIsNamedByItsLine) {
   std::string csv = "id,text\n";
   std::string json;
