@@ -41,6 +41,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   add_compile_options(-mprfchw)
 endif()
 
+include(cmake/conda.cmake)
 include(cmake/dependencies.cmake)
 # These are headers only.
 find_package(Eigen3 REQUIRED)

@@ -1,3 +1,5 @@
+# Python may be in an environment whose libraries are not used.
+unset(CMAKE_IGNORE_PREFIX_PATH)
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
