@@ -24,6 +24,13 @@ inline OptionTable TuningFlags(Tuning& tuning) {
       {"fewest-noise-words-per-negative", &tuning.fewest_noise_words_per_negative, ""},
       {"fewest-tile-rows", &tuning.fewest_tile_rows, ""},
       {"most-cbow-epochs-with-shared-noise", &tuning.most_cbow_epochs_with_shared_noise, ""},
+      {"count-of-rare-words", &tuning.count_of_rare_words, ""},
+      {"count-of-rare-words-in-cbow", &tuning.count_of_rare_words_in_cbow, ""},
+      {"most-rate-of-rare-words", &tuning.most_rate_of_rare_words, ""},
+      {"kept-means", &tuning.kept_means, ""},
+      {"most-uses-of-mean", &tuning.most_uses_of_mean, ""},
+      {"words-in-document-tile", &tuning.words_in_document_tile, ""},
+      {"words-in-inference-tile", &tuning.words_in_inference_tile, ""},
       {"fully-damped-load", &tuning.fully_damped_load, ""},
       {"most-whole-changes", &tuning.most_whole_changes, ""},
       {"most-uses-per-merge", &tuning.most_uses_per_merge, ""},
@@ -40,7 +47,7 @@ inline OptionTable TuningFlags(Tuning& tuning) {
       {"label-rate-share", &tuning.label_rate_share, ""},
       {"label-batches", &tuning.label_batches, ""},
   };
-  static_assert(sizeof(Tuning) == 31 * sizeof(double), "each field needs a flag");
+  static_assert(sizeof(Tuning) == 38 * sizeof(double), "each field needs a flag");
   for (Option& option : table) {
     option.help = "see src/options/tuning.h";
     option.min = 1e-9;

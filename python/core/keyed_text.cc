@@ -1,24 +1,60 @@
 #include "keyed_text.h"
 
+#include <array>
 #include <ranges>
 #include <vector>
 
 #include "base/status.h"
+#include "corpus/token_table.h"
 
 namespace w2v::python {
 namespace {
 
 constexpr size_t kBufferTokens = size_t{1} << 16;
 
-// The key's number in `places`, to which a new key is added.
-size_t PlaceOf(py::handle key, const py::dict& places) {
-  if (PyObject* const place = PyDict_GetItemWithError(places.ptr(), key.ptr()))
-    return PyLong_AsSize_t(place);
-  if (PyErr_Occurred() != nullptr) throw py::error_already_set();
-  const size_t place = places.size();
-  places[key] = place;
-  return place;
-}
+// Numbers keys in the order in which they first come.
+class KeyNumbers {
+ public:
+  explicit KeyNumbers(const py::dict& places) : places_(places) {}
+
+  // Each step fetches what the next will read, for a batch of keys at once.
+  void Of(std::span<PyObject* const> keys, std::vector<size_t>& numbers) {
+    constexpr size_t kBatch = 64;
+    numbers.clear();
+    for (const auto batch : keys | std::views::chunk(kBatch)) {
+      std::array<std::pair<std::string_view, TokenTable::Key>, kBatch> texts;
+      for (auto [key, text] : std::views::zip(batch, texts)) {
+        if (!PyUnicode_CheckExact(key) || !PyUnicode_IS_COMPACT_ASCII(key)) continue;
+        text.first = {static_cast<const char*>(PyUnicode_DATA(key)),
+                      static_cast<size_t>(PyUnicode_GET_LENGTH(key))};
+        text.second = TokenTable::KeyOf(text.first, text.first.size());
+        known_.Prefetch(text.second.hash());
+      }
+      for (const auto [key, text] : std::views::zip(batch, texts)) {
+        if (text.first.empty()) {
+          numbers.push_back(LookUp(key));
+          continue;
+        }
+        TokenTable::Entry& entry = known_.Find(text.first, text.second, text.second.hash());
+        if (entry.occurrences++ == 0) entry.first = LookUp(key);
+        numbers.push_back(entry.first);
+      }
+    }
+  }
+
+ private:
+  size_t LookUp(py::handle key) {
+    if (PyObject* const place = PyDict_GetItemWithError(places_.ptr(), key.ptr()))
+      return PyLong_AsSize_t(place);
+    if (PyErr_Occurred() != nullptr) throw py::error_already_set();
+    const size_t place = places_.size();
+    places_[key] = place;
+    return place;
+  }
+
+  const py::dict& places_;
+  TokenTable known_;  // Plain strings, which it finds several times as fast as the dict.
+};
 
 }  // namespace
 
@@ -27,11 +63,13 @@ EncodedText KeyedText::Read(const py::iterable& all) {
   TokenWriter writer(scratch);
   std::vector<Token> buffer;
   std::vector<uint64_t> uses;
+  KeyNumbers numbering(counts);
+  std::vector<size_t> places;
   for (const py::handle given : all) {
     // A tuple, since hashing a key runs code that could change a list.
     const py::tuple sentence(py::reinterpret_borrow<py::object>(given));
-    for (bool first = true; const py::handle key : sentence) {
-      const size_t place = PlaceOf(key, counts);
+    numbering.Of({PySequence_Fast_ITEMS(sentence.ptr()), sentence.size()}, places);
+    for (bool first = true; const size_t place : places) {
       ++(place < uses.size() ? uses[place] : uses.emplace_back());
       buffer.emplace_back(place, std::exchange(first, false));
     }

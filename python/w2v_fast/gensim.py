@@ -18,15 +18,24 @@ from typing import Any
 from gensim import models
 from gensim.models.word2vec import LineSentence
 
-from . import _core, _gensim_run
+from . import _core, _gensim_run, _gensim_setup
 
 __all__ = ["FastText", "Word2Vec", "patch", "unpatch"]
 
 # gensim's own versions of the methods that we replace. `patch` rules out super().
 _GENSIMS = {
     name: getattr(models.Word2Vec, name)
-    for name in ("__init__", "train", "_scan_vocab", "_train_epoch", "_train_epoch_corpusfile")
+    for name in (
+        "__init__",
+        "train",
+        "_scan_vocab",
+        "_train_epoch",
+        "_train_epoch_corpusfile",
+        "make_cum_table",
+        "prepare_weights",
+    )
 }
+_GENSIMS_FASTTEXT = {"_clear_post_train": models.FastText._clear_post_train}
 
 
 @dataclass
@@ -136,6 +145,17 @@ class Word2Vec(models.Word2Vec):  # type: ignore[misc]
         ours = _train_epoch(self, LineSentence(corpus_file), **options)
         return ours or _GENSIMS["_train_epoch_corpusfile"](self, corpus_file, **options)
 
+    def make_cum_table(self, domain: int = 2**31 - 1) -> None:
+        self.cum_table = _gensim_setup.noise_table(self, domain)
+
+    def prepare_weights(self, update: bool = False) -> None:
+        wv = self.wv
+        if getattr(wv, "bucket", 0) and wv.vectors_ngrams is None:
+            shape = wv.bucket, wv.vector_size
+            wv.vectors_ngrams = _gensim_setup.random_rows(*shape, self.seed + 1, self.workers)
+        with _gensim_setup.composing_quickly(wv):
+            _GENSIMS["prepare_weights"](self, update)
+
     def save(self, *arguments: Any, **options: Any) -> None:
         """Writes gensim's own class, so that the file loads without w2v-fast."""
         ours, save = type(self), super().save
@@ -158,16 +178,25 @@ class Word2Vec(models.Word2Vec):  # type: ignore[misc]
 class FastText(models.FastText, Word2Vec):  # type: ignore[misc]
     __doc__ = models.FastText.__doc__
 
+    def _clear_post_train(self) -> None:
+        with _gensim_setup.composing_quickly(self.wv):
+            _GENSIMS_FASTTEXT["_clear_post_train"](self)
+
 
 _STANDS_FOR: dict[type, type] = {Word2Vec: models.Word2Vec, FastText: models.FastText}
 
 
+_PATCHES = [(Word2Vec, _GENSIMS), (FastText, _GENSIMS_FASTTEXT)]
+
+
 def patch() -> None:
     """Makes gensim's own classes use our trainer, wherever they are or were imported."""
-    for name in _GENSIMS:
-        setattr(models.Word2Vec, name, getattr(Word2Vec, name))
+    for ours, methods in _PATCHES:
+        for name in methods:
+            setattr(_STANDS_FOR[ours], name, getattr(ours, name))
 
 
 def unpatch() -> None:
-    for name, method in _GENSIMS.items():
-        setattr(models.Word2Vec, name, method)
+    for ours, methods in _PATCHES:
+        for name, method in methods.items():
+            setattr(_STANDS_FOR[ours], name, method)

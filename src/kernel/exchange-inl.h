@@ -16,7 +16,7 @@ HWY_BEFORE_NAMESPACE();
 namespace w2v::HWY_NAMESPACE {
 
 // A weighted exchange between a group and a list of rows, in one pass over the rows:
-//   gather:  sums[i] += weights[j][i] * rows[j]
+//   gather:  sums[i] += rates[i] * weights[j][i] * rows[j]
 //   scatter: rows[j] += weights[j][i] * sources[i], or with kApart receivers[j] += the same
 struct Exchange {
   ConstGroupRows sources;
@@ -25,6 +25,7 @@ struct Exchange {
   const GroupValues* weights;
   std::span<const float* const> upcoming;
   float* const* receivers = nullptr;
+  GroupValues rates = {1, 1, 1, 1};
 };
 
 // Does `kWidth` vectors of each row, from float `at`.
@@ -63,14 +64,16 @@ HWY_INLINE void ExchangeSlice(const Exchange& exchange, size_t at) {
     W2V_UNROLL for (size_t v = 0; kScatter && v < kWidth; ++v) {
       hn::Store(u[v], kFloats, row + v * kLanes);
     }
-    if (j < upcoming.size()) PrefetchRow(upcoming[j] + at, kWidth * kLanes);
+    if (j < upcoming.size()) PrefetchRow<kScatter>(upcoming[j] + at, kWidth * kLanes);
   }
 
   // Read again, so that a row that is in the group twice gets both of its sums.
   W2V_UNROLL for (size_t i = 0; kGather && i < kGroup; ++i) {
     float* const sum = exchange.sums[i] + at;
+    const Vector rate = hn::Set(kFloats, exchange.rates[i]);
     W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) {
-      hn::Store(hn::Load(kFloats, sum + v * kLanes) + sums[i][v], kFloats, sum + v * kLanes);
+      const Vector before = hn::Load(kFloats, sum + v * kLanes);
+      hn::Store(hn::MulAdd(rate, sums[i][v], before), kFloats, sum + v * kLanes);
     }
   }
 }

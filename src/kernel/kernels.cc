@@ -29,22 +29,24 @@ HWY_INLINE void Score(const Tile& tile, size_t size, float* cells) {
   }
 }
 
-template <bool kAccumulate>
+enum class Outputs { kMoved, kAccumulated, kFrozen };
+
+template <Outputs kOutputs>
 void Train(const Tile& tile, size_t size, float rate) {
   Cells steps;
   float* const cells = Flat(steps.values.data());
-  Score<kAccumulate>(tile, size, cells);
+  Score<kOutputs != Outputs::kMoved>(tile, size, cells);
   WithCells(tile, [&](auto function) HWY_ATTR { function.Descend(tile, rate, cells); });
-  ExchangeRows<true, true, kAccumulate>({.sources = tile.inputs,
+  ExchangeRows<true, kOutputs != Outputs::kFrozen, kOutputs == Outputs::kAccumulated>({.sources = tile.inputs,
                                          .sums = tile.input_steps,
                                          .rows = {tile.outputs.data(), tile.output_count},
                                          .weights = steps.values.data(),
                                          .upcoming = {tile.upcoming.data(), tile.upcoming_count},
-                                         .receivers = tile.output_steps.data()},
+                                         .receivers = tile.output_steps.data(), .rates = tile.input_rates},
                                         size);
 }
 
-void Accumulate(const Tile& tile, size_t size) { Train<true>(tile, size, 1); }
+void Accumulate(const Tile& tile, size_t size) { Train<Outputs::kAccumulated>(tile, size, 1); }
 
 float TileLoss(const Tile& tile, size_t size) {
   Cells scores;
@@ -82,13 +84,22 @@ void Scatter(const ConstGroupRows& group, std::span<float* const> rows, size_t s
   ExchangeRows<false, true>({group, {}, rows, weights, {}}, size);
 }
 
-void Mean(std::span<float* const> rows, size_t size, float* mean) {
-  const Vector share = hn::Set(kFloats, 1 / static_cast<float>(rows.size()));
-  for (size_t at = 0; at < size; at += kLanes) {
-    Vector sum = hn::Zero(kFloats);
-    for (const float* row : rows) sum += hn::Load(kFloats, row + at);
-    hn::Store(share * sum, kFloats, mean + at);
+template <size_t kWidth>
+HWY_INLINE void MeanOfSlice(std::span<float* const> rows, size_t at, float* mean) {
+  Vector sums[kWidth];
+  W2V_UNROLL for (Vector& sum : sums) sum = hn::Zero(kFloats);
+  for (const float* row : rows) {
+    W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) sums[v] += hn::Load(kFloats, row + at + v * kLanes);
   }
+  const Vector share = hn::Set(kFloats, 1 / static_cast<float>(rows.size()));
+  W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) hn::Store(share * sums[v], kFloats, mean + at + v * kLanes);
+}
+
+void Mean(std::span<float* const> rows, size_t size, float* mean) {
+  constexpr size_t kWidth = 6;
+  size_t at = 0;
+  for (; at + (kWidth - 1) * kLanes < size; at += kWidth * kLanes) MeanOfSlice<kWidth>(rows, at, mean);
+  for (; at < size; at += kLanes) MeanOfSlice<1>(rows, at, mean);
 }
 
 void AddToEach(const float* step, std::span<float* const> rows, size_t size) {
@@ -129,7 +140,7 @@ void Merge(float* shared, float* own, const float* base, size_t size, MergeRule 
 }
 
 Kernels TargetKernels() {
-  return {HWY_TARGET, Train<false>, Accumulate, TileLoss,  Dots,     ScorePanel, ByteDots,
+  return {HWY_TARGET, Train<Outputs::kMoved>, Accumulate, Train<Outputs::kFrozen>, TileLoss,  Dots,     ScorePanel, ByteDots,
           Gather,     Scatter,      Mean,       AddToEach, Optimize, Merge};
 }
 

@@ -45,6 +45,7 @@ struct Tile {
 
   ConstGroupRows inputs{};
   GroupRows input_steps{};  // Each input's step is added here; it may be the input itself.
+  GroupValues input_rates = {1, 1, 1, 1};  // Each multiplies that step.
 
   size_t output_count = 0;
   std::array<float*, kMaxOutputs> outputs{};
@@ -91,6 +92,8 @@ struct Kernels {
   void (*train)(const Tile& tile, size_t size, float rate);
   // The same step at rate 1, but the outputs' part goes to `output_steps`.
   void (*accumulate)(const Tile& tile, size_t size);
+  // The inputs' part of the step alone.
+  void (*train_inputs)(const Tile& tile, size_t size, float rate);
   // The sum of the cells' losses.
   float (*loss)(const Tile& tile, size_t size);
 
@@ -144,10 +147,11 @@ constexpr float InitialState(Optimizer optimizer) {
   return optimizer == Optimizer::kAdagrad ? 0.1F : 0;
 }
 
-// Fetches the cache lines of `size` floats, for writing: that also takes them from other cores.
+// Fetches the cache lines of `size` floats. For writing, that also takes them from other cores.
 // GCC drops calls to a function that only prefetches, unless it is inlined first.
+template <bool kForWriting = true>
 [[gnu::always_inline]] inline void PrefetchRow(const float* row, size_t size) {
-  for (size_t at = 0; at < size; at += 16) __builtin_prefetch(row + at, 1);
+  for (size_t at = 0; at < size; at += 16) __builtin_prefetch(row + at, kForWriting);
 }
 
 // For the instruction set in use; see w2v/instruction_set.h.

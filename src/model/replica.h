@@ -43,7 +43,8 @@ class Replica {
     return router_->Peek(row, Unrouted(row));
   }
 
-  bool frozen(size_t row) const { return frozen_ != nullptr && (*frozen_)[row]; }
+  bool has_frozen() const { return frozen_ != nullptr; }
+  bool frozen(size_t row) const { return has_frozen() && (*frozen_)[row]; }
 
   // Makes the merges that fall due; see MergePlan::kTokensPerTick.
   void Tick();

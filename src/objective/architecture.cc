@@ -39,6 +39,7 @@ float SkipGram::Train(const Passage& passage, size_t position, Random& random,
     for (size_t i = 0; const WordId word : WordsFrom(passage, position)) {
       float* row = inputs_.Row(word);
       tile_.inputs[i] = row;
+      tile_.input_rates[i] = RateOf(word);
       tile_.input_steps[i++] = StepsOf(word, row);
     }
     for (const WordId word : Upcoming(passage, position + kLookAhead))
@@ -78,7 +79,9 @@ float Cbow::Train(const Passage& passage, size_t position, Random& random, const
   if (!updater_.learning()) return predictions;
   // As in word2vec.c, each word of the window gets the mean's whole step, not its share of it.
   for (size_t j = 0; float*& row : context_) {
-    const size_t place = context_places_[j++];
+    const size_t place = context_places_[j];
+    const float rate = RateOf(band.words[place]);
+    for (float& share : members_[j++]) share *= rate;
     row = subwords_ ? subwords_->Steps(first + place) : StepsOf(band.words[place], row);
   }
   updater_.kernels().scatter(steps, context_, updater_.width(), members_.data());

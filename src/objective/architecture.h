@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "base/random.h"
@@ -23,9 +26,11 @@ class Architecture {
       : inputs_(inputs), window_(std::move(window)), updater_(updater) {}
   virtual ~Architecture() = default;
 
-  void UseSubwords(const Replica& ngrams, const NgramLists& lists) {
-    subwords_.emplace(inputs_, ngrams, lists, window_.span(), updater_);
+  void UseSubwords(const Replica& ngrams, const NgramLists& lists, const Tuning& tuning) {
+    subwords_.emplace(inputs_, ngrams, lists, window_.span(), updater_, tuning);
   }
+  // Each word's rate, as a multiple of the run's. The last stands for all later words too.
+  void UseRates(std::span<const float> rates) { rates_ = rates; }
   // The position of a passage's first group; see Window::Start.
   size_t Start(Passage& passage, Random& random) const { return window_.Start(passage, random); }
   // Call it at the end of a passage or a batch: steps may be held back until then.
@@ -44,6 +49,8 @@ class Architecture {
     return updater_.StepsOf(row, Side::kInput);
   }
 
+  float RateOf(WordId word) const { return rates_[std::min<size_t>(word, rates_.size() - 1)]; }
+
   const Replica& inputs_;
   Window window_;
   Updater& updater_;
@@ -51,6 +58,9 @@ class Architecture {
   std::optional<SubwordRows> subwords_;
 
  private:
+  static constexpr std::array kSameRates = {1.0F};
+
+  std::span<const float> rates_ = kSameRates;
   Matrix discarded_ = Matrix::Zeros(1, updater_.width()).value();
 };
 

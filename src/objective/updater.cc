@@ -41,8 +41,10 @@ void Updater::Accumulate(Tile& tile, size_t unknown) {
 void Updater::EndBatch(float scale) {
   for (const auto [slot, side] : entries_) {
     const float step = layout_.optimizer == Optimizer::kSgd ? slot->load * scale * rate_ : 0;
-    layout_.Apply(kernels_, side, slot->row, slot->sum,
-                  step > most_step_ ? scale * most_step_ / step : scale, rate_);
+    if (side == Side::kInput || !frozen_) {
+      layout_.Apply(kernels_, side, slot->row, slot->sum,
+                    step > most_step_ ? scale * most_step_ / step : scale, rate_);
+    }
     *slot = {};
   }
   entries_.clear();

@@ -46,6 +46,10 @@ class Updater {
   bool learning() const { return learning_; }
   // From now on, tiles are only measured.
   void StopLearning() { learning_ = false; }
+  bool batched() const { return batched_; }
+  // From now on, the rows of words and outputs stay as they are. Only documents learn.
+  void FreezeModel() { frozen_ = true; }
+  bool moves_words() const { return learning_ && !frozen_; }
 
   // Where a row's steps go.
   float* StepsOf(float* row, Side side) {
@@ -59,7 +63,9 @@ class Updater {
   // their StepsOf looked up; the caller has set the others'.
   void Train(Tile& tile, size_t unknown = Tile::kMaxOutputs) {
     if (measuring()) *measured_ += kernels_.loss(tile, width());
-    if (learning_ && batched_) {
+    if (frozen_) {
+      kernels_.train_inputs(tile, width(), batched_ ? 1 : rate_);
+    } else if (learning_ && batched_) {
       Accumulate(tile, unknown);
     } else if (learning_) {
       kernels_.train(tile, width(), rate_);
@@ -105,6 +111,7 @@ class Updater {
   bool batched_;
   float most_step_;
   bool learning_ = true;
+  bool frozen_ = false;
   Kernels kernels_ = BestKernels();
   float rate_ = 0;
   double* measured_ = nullptr;

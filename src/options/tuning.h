@@ -45,6 +45,22 @@ struct Tuning {
   // In longer runs CBOW overfits with shared noise words, so each input gets its own.
   int64_t most_cbow_epochs_with_shared_noise = 20;
 
+  // A rare word's input row gets too few steps to settle, so with plain SGD they are longer: by
+  // the fourth root of this count over its own, and at most so many times the usual rate.
+  // Higher counts gain on analogies, and lose on strict similarity.
+  double count_of_rare_words = 300;
+  double count_of_rare_words_in_cbow = 3000;
+  double most_rate_of_rare_words = 4;
+
+  // A worker keeps the means of this many words' n-grams, and holds back their steps for so many
+  // uses. Most tokens then touch two rows, and not twenty.
+  int64_t kept_means = 1024;
+  int64_t most_uses_of_mean = 16;
+
+  // The words that each document predicts in one tile, in training and in inference.
+  int64_t words_in_document_tile = 4;
+  int64_t words_in_inference_tile = 2;
+
   // Workers train copies of rows, and merge their changes; see RuleFor.
 
   // Changes are fully damped once they hold this many uses of the row, at the usual rate. A few

@@ -108,6 +108,21 @@ std::vector<TableShape> WindowTables(const Corpus& corpus, const Config& config,
   return tables;
 }
 
+// Tuning gives the reason. Words are by falling count.
+std::vector<float> RatesOf(std::span<const WordCount> words, const Config& config) {
+  const Recipe& recipe = config.recipe;
+  if (recipe.batched || recipe.ngrams) return {};
+  const double most = std::max(1.0, config.tuning.most_rate_of_rare_words * recipe.usual_rate / recipe.first_rate);
+  const double rare = config.options.cbow ? config.tuning.count_of_rare_words_in_cbow : config.tuning.count_of_rare_words;
+  std::vector<float> rates;
+  for (const auto& [word, count] : words) {
+    const double rarity = rare / static_cast<double>(count + 1);
+    rates.push_back(static_cast<float>(std::clamp(std::sqrt(std::sqrt(rarity)), 1.0, most)));
+    if (rates.back() == static_cast<float>(most)) break;
+  }
+  return rates;
+}
+
 absl::StatusOr<std::unique_ptr<Task>> MakeWindowTask(const Corpus& corpus, RunState& state) {
   const Config& config = state.config;
   const auto words = state.vocabulary.entries();
@@ -118,6 +133,7 @@ absl::StatusOr<std::unique_ptr<Task>> MakeWindowTask(const Corpus& corpus, RunSt
   if (config.recipe.tree) lookups->tree = paths.empty() ? HuffmanTree(words) : HuffmanTree(paths);
   if (const auto subwords = state.Subwords())
     lookups->ngrams.emplace(state.vocabulary, subwords->index);
+  lookups->rates = RatesOf(words, config);
   // A loss may refuse the vocabulary, and should do so before any worker starts.
   Updater updater(state.model.layout, false);
   W2V_RETURN_IF_ERROR(

@@ -33,7 +33,8 @@ WindowWorker::WindowWorker(Setup setup, const Source& source, const Lookups& wor
   } else {
     architecture_ = std::make_unique<SkipGram>(model_[kInputs], WindowFor(config), updater_);
   }
-  if (words.ngrams) architecture_->UseSubwords(model_[kNgrams], *words.ngrams);
+  if (words.ngrams) architecture_->UseSubwords(model_[kNgrams], *words.ngrams, config.tuning);
+  if (!words.rates.empty()) architecture_->UseRates(words.rates);
 }
 
 int WindowWorker::StepsPerGroup(float rate) const {

@@ -21,6 +21,7 @@ struct Lookups {
   std::optional<NoiseDistribution> noise;
   std::optional<HuffmanTree> tree;
   std::optional<NgramLists> ngrams;
+  std::vector<float> rates;  // See Architecture::UseRates.
 };
 
 // Slides a window over a source's passages, one group of centres at a time.
