@@ -57,11 +57,12 @@ add_folder(options HEADERS options.h USES base LINKS absl::time)
 add_folder(kernel HEADERS instruction_set.h USES options LINKS hwy::hwy)
 add_folder(table HEADERS frame.h USES options LINKS simdjson::simdjson
   $<TARGET_NAME_IF_EXISTS:Parquet::parquet_shared>)
-add_folder(corpus HEADERS corpus.h phrases.h tokenize.h vocabulary.h USES table)
+add_folder(graph USES options)
+add_folder(corpus HEADERS corpus.h phrases.h tokenize.h vocabulary.h USES graph table)
 add_folder(sampling USES corpus)
 add_folder(model HEADERS checkpoint.h embeddings.h USES kernel sampling)
 add_folder(objective USES model)
-add_folder(train HEADERS train.h USES objective)
+add_folder(train HEADERS infer.h train.h USES objective)
 add_folder(distributed USES train)
 add_folder(formats HEADERS formats.h USES model HEADER_ONLY nlohmann_json::nlohmann_json)
 add_folder(query HEADERS cluster.h evaluate.h plot.h search.h USES model
@@ -89,8 +90,8 @@ target_include_directories(w2v_query PRIVATE ${PROJECT_BINARY_DIR}/generated)
 
 add_library(w2v STATIC)
 add_library(w2v::w2v ALIAS w2v)
-link_folders(w2v base options kernel table corpus sampling model objective train distributed formats
-  query app)
+link_folders(w2v base options kernel table graph corpus sampling model objective train distributed
+  formats query app)
 file(GLOB public_headers CONFIGURE_DEPENDS include/w2v/*.h)
 target_sources(w2v PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${public_headers})
 target_compile_features(w2v PUBLIC cxx_std_23)

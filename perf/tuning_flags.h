@@ -29,6 +29,7 @@ inline OptionTable TuningFlags(Tuning& tuning) {
       {"most-rate-of-rare-words", &tuning.most_rate_of_rare_words, ""},
       {"kept-means", &tuning.kept_means, ""},
       {"most-uses-of-mean", &tuning.most_uses_of_mean, ""},
+      {"noise-life-with-documents", &tuning.noise_life_with_documents, ""},
       {"words-in-document-tile", &tuning.words_in_document_tile, ""},
       {"words-in-inference-tile", &tuning.words_in_inference_tile, ""},
       {"fully-damped-load", &tuning.fully_damped_load, ""},
@@ -47,7 +48,7 @@ inline OptionTable TuningFlags(Tuning& tuning) {
       {"label-rate-share", &tuning.label_rate_share, ""},
       {"label-batches", &tuning.label_batches, ""},
   };
-  static_assert(sizeof(Tuning) == 38 * sizeof(double), "each field needs a flag");
+  static_assert(sizeof(Tuning) == 39 * sizeof(double), "each field needs a flag");
   for (Option& option : table) {
     option.help = "see src/options/tuning.h";
     option.min = 1e-9;

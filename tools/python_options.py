@@ -7,7 +7,7 @@ import sys
 # A flag's two lines: its name and help, then any other name and what it takes.
 FLAG = re.compile(r"^  -([\w-]+) +(.*)\n  (?:-([\w-]+))? +(.*)$", re.MULTILINE)
 # These are parameters of their own, or are the first argument.
-LEFT_OUT = ("init", "validate", "train")
+LEFT_OUT = ("init", "validate", "train", "graph")
 
 TYPES = {
     "a path": "Path",

@@ -39,7 +39,9 @@ class Checkpoint {
   // For the caller's own use; they are saved with the rest.
   Settings& notes();
 
+  bool has_word_vectors() const;
   bool has_output_vectors() const;
+  bool has_documents() const;
   // Where it can, the result shares the run's memory.
   absl::StatusOr<Embeddings> Vectors(WhichVectors which = WhichVectors::kInput) const;
 

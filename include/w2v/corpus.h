@@ -62,6 +62,8 @@ struct TableReport {
   TableCounts counts;
   // The columns that were taken because Options::column is empty.
   std::vector<std::string> chosen_columns;
+  // Of a graph's first table: the source, the target, and any weight.
+  std::vector<std::string> edge_columns;
   // These are of an event log.
   uint64_t groups = 0;
   uint64_t lines = 0;
@@ -72,6 +74,13 @@ struct TableReport {
 struct LeftOut {
   uint64_t rare = 0;        // For Options::min_count.
   uint64_t past_limit = 0;  // For Options::max_vocab.
+};
+
+// A graph in memory. The numbers need last only while it is read.
+struct EdgeList {
+  Vocabulary nodes;                     // Their vectors come in this order.
+  std::span<const WordId> ends;         // The source and the target of each edge, in turn.
+  std::span<const float> weights = {};  // For each edge, or empty.
 };
 
 // Less usual ways to read a corpus.
@@ -100,13 +109,18 @@ struct Reading {
   KeyType key_type = KeyType::kText;
   // Unless it is null, this gets the lines before rare words are dropped, with tabs between tokens.
   OutputFile* save_lines = nullptr;
+  // With Options::walks, in place of the inputs.
+  std::optional<EdgeList> edges = {};
+  // With Options::documents, a key for each of `sentences` or `texts`.
+  std::optional<std::vector<std::string>> document_keys = {};
+  KeyType document_key_type = KeyType::kText;
 };
 
 // A text that is counted and ready to train on, any number of times. It never changes, so threads
 // may share it.
 class Corpus {
  public:
-  // Uses the first group of options, `labels` and `threads`.
+  // Uses the first three groups of options, `labels` and `threads`.
   static absl::StatusOr<Corpus> Read(const Options& options, const Reading& reading = {});
 
   // For ids below `vocabulary_size`, in any order of frequency. Training returns a row for every
@@ -118,6 +132,8 @@ class Corpus {
 
   // By falling count.
   const Vocabulary& vocabulary() const;
+  // The keys of its documents, with their numbers of tokens. Empty without Options::documents.
+  Vocabulary documents() const;
   // One epoch, before subsampling. Unknown words do not count, unless there are labels.
   uint64_t tokens() const;
   uint64_t line_breaks() const;
@@ -139,6 +155,9 @@ class Corpus {
 // word2vec.c's "</s>", which stands for the line breaks.
 absl::Status SaveVocabulary(const Vocabulary& vocabulary, OutputFile& file,
                             uint64_t line_breaks = 0);
+
+// The walks of the first epoch, one on each line. If a key has a space, tabs part them.
+absl::Status SaveWalks(const Corpus& graph, const Options& options, OutputFile& file);
 
 struct PhraseResult {
   Phrases phrases;

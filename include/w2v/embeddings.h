@@ -13,8 +13,9 @@
 
 namespace w2v {
 
-// A model gives a word an input vector, and an output vector for being predicted.
-enum class WhichVectors { kInput, kOutput, kSum };
+// A model gives a word an input vector, and an output vector for being predicted. It may
+// have vectors of documents too. If it has only those, kInput gives them.
+enum class WhichVectors { kInput, kOutput, kSum, kDocuments };
 
 // One vector for each word, in the vocabulary's order. That of a word which was never trained is
 // zero. Threads may read it at once.

@@ -15,6 +15,8 @@ namespace w2v {
 
 enum class Tokenize { kSpaces, kWords };
 enum class InputFormat { kText, kJsonLines, kCsv, kTsv, kParquet };
+enum class DocumentModel { kDbow, kDm };
+enum class DocumentUnit { kLine, kFile };
 enum class PhraseScore { kWord2phrase, kNpmi };
 
 // docs/losses.md says which of these to choose.
@@ -30,6 +32,9 @@ inline constexpr size_t kMaxPhrasePasses = 16;
 // What to train on, and how. Each field is the command's flag of the same name, and
 // docs/commands.md gives its range. A field that is left empty takes its default; see Recipe.
 struct Options {
+  // node2vec's defaults: the inputs are edge lists, and the vectors are their nodes'.
+  static Options ForGraph();
+
   // Reading the text.
 
   // Files, archives, folders, pipes, or "-" for standard input.
@@ -71,6 +76,36 @@ struct Options {
   std::optional<double> phrase_threshold;
   // A table of phrases to join, in place of finding them.
   std::string read_phrases;
+
+  // A graph. See docs/graphs.md.
+
+  // The walks from each node in an epoch. Unless it is 0, the inputs are edge lists.
+  int64_t walks = 0;
+  // The nodes in a walk.
+  int64_t walk_length = 80;
+  // A low `p` makes a walk step back, and a low `q` makes it move away.
+  double p = 1;
+  double q = 1;
+  bool directed = false;
+  // Columns, named as `column` is. By default they are those with these names, or else the first
+  // three. The weight "none" ignores any weights.
+  std::string source;
+  std::string target;
+  std::string weight;
+  // Whether an edge list's first row names its columns. By default its cells tell.
+  std::optional<bool> header;
+
+  // Documents. See docs/documents.md.
+
+  // Trains a vector for each document. With kDbow it predicts the document's words, and with kDm it
+  // joins each window of CBOW.
+  std::optional<DocumentModel> documents;
+  // Whether kDbow trains the words' own vectors too; by default it does not. kDm always does.
+  std::optional<bool> train_words;
+  // kLine is a line of plain text, a table's row, or with `group_by` a group.
+  DocumentUnit document_per = DocumentUnit::kLine;
+  // The column with each row's key. Without one, rows are numbered from 0.
+  std::string id_column;
 
   // The model.
 
@@ -172,6 +207,8 @@ struct NgramRule {
 struct Recipe {
   explicit Recipe(const Options& options);
 
+  bool cbow;          // As kDm is too.
+  bool trains_words;  // If not, only documents get vectors.
   Loss loss;
   bool tree;  // Hierarchical softmax, alone or on top of negative sampling.
   Optimizer optimizer;

@@ -228,6 +228,16 @@ Reading Source::Fill(Reading reading, Pending& pending) const {
       return pending.Guard([&] { OpenStream(data, filter, stream); });
     };
   }
+  const KeyType key_type = integer_keys ? KeyType::kInteger : KeyType::kText;
+  if (kind == kEdges && keys) {
+    std::vector<WordCount> nodes;
+    for (const std::string& key : *keys) nodes.push_back({key});
+    reading.edges = EdgeList{Vocabulary(std::move(nodes)), ends, weights};
+    reading.key_type = key_type;
+  } else {
+    reading.document_keys = keys;
+    reading.document_key_type = key_type;
+  }
   return reading;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -10,7 +11,7 @@ namespace w2v::python {
 
 // A corpus as Python has it. The module's _corpus.py tells the kinds apart.
 struct Source {
-  enum Kind { kPaths, kWords, kIntegers, kTexts, kFrame };
+  enum Kind { kPaths, kWords, kIntegers, kTexts, kFrame, kEdges };
 
   // Lets a reading take its text from here. This and `pending` must outlive the result.
   Reading Fill(Reading reading, Pending& pending) const;
@@ -21,6 +22,13 @@ struct Source {
   Kind kind;
   py::object data;  // An iterable, or for kFrame the function that OpenStream takes.
   std::vector<std::string> paths;
+  bool is_graph = false;
+  // Of the documents, or of the nodes for kEdges.
+  std::optional<std::vector<std::string>> keys = {};
+  bool integer_keys = false;
+  // These are for kEdges.
+  std::vector<WordId> ends = {};
+  std::vector<float> weights = {};
 };
 
 // Whether it is None, NaN or pandas' NA.

@@ -27,7 +27,8 @@ struct EpochReport : Progress {
 py::object VectorsOf(EpochReport& report) {
   if (!report.vectors.is_none()) return report.vectors;
   if (!report.state) throw py::value_error("the vectors can be asked for only during on_epoch");
-  Embeddings now = Check(report.state->Vectors());
+  Embeddings now = Check(report.state->Vectors(
+      report.state->has_documents() ? WhichVectors::kDocuments : WhichVectors::kInput));
   Matrix copy = Check(Matrix::Zeros(now.vectors.rows(), now.vectors.columns()));
   for (size_t row = 0; row < copy.rows(); ++row)
     std::ranges::copy(now.vectors[row], copy[row].begin());

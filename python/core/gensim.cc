@@ -20,13 +20,23 @@ namespace {
 using Words = std::vector<std::pair<std::string, uint64_t>>;
 using Numbers = py::array_t<int64_t, py::array::c_style | py::array::forcecast>;
 
+// How many documents a model has, and the rows of each line's.
+using Tags = std::optional<std::pair<size_t, std::vector<std::vector<WordId>>>>;
+
 Corpus CorpusOf(const KeyedText& text, const Numbers& word_of_key, const Words& words,
-                std::vector<double> keep_chances, std::vector<std::vector<uint32_t>> tree_paths) {
+                std::vector<double> keep_chances, std::vector<std::vector<uint32_t>> tree_paths,
+                const Tags& tags) {
   std::vector<WordCount> entries;
   for (const auto& [word, count] : words) entries.push_back({word, count});
   const std::span<const int64_t> numbers(word_of_key.data(), word_of_key.size());
+  std::optional<DocumentLines> documents;
+  if (tags) {
+    documents.emplace(NumberedKeys(tags->first), KeyType::kRow, text.LineEnds(numbers),
+                      [&](size_t line) { return std::span(tags->second.at(line)); });
+  }
   return Corpus({.vocabulary = Vocabulary(std::move(entries)),
                  .text = WithoutGil([&] { return text.Encode(numbers); }),
+                 .documents = std::move(documents),
                  .keep_chances = std::move(keep_chances),
                  .tree_paths = std::move(tree_paths)});
 }
@@ -38,15 +48,13 @@ class SetUpRun {
   // The words are by falling count.
   SetUpRun(const KeyedText& text, const Numbers& word_of_key, const Words& words,
            std::vector<double> keep_chances, std::vector<std::vector<uint32_t>> tree_paths,
-           const Settings& settings)
-      : corpus_(
-            CorpusOf(text, word_of_key, words, std::move(keep_chances), std::move(tree_paths))) {
+           const Tags& tags, const Settings& settings)
+      : corpus_(CorpusOf(text, word_of_key, words, std::move(keep_chances), std::move(tree_paths),
+                         tags)) {
     Check(Apply(settings, TrainingOptions(options_)));
   }
 
-  bool HasPairs() const {
-    return !std::ranges::all_of(corpus_.contents().text.tokens(), &Token::starts_line);
-  }
+  bool CanLearn() const { return HasExamples(corpus_); }
 
   void Start() {
     trainer_ = WithoutGil([&] { return Trainer::Start(corpus_, options_); });
@@ -108,14 +116,14 @@ class SetUpRun {
 
 void BindGensim(py::module_& module) {
   py::class_<KeyedText>(module, "KeyedText")
-      .def(py::init<const py::iterable&>())
+      .def(py::init<const py::iterable&, bool>())
       .def_readonly("counts", &KeyedText::counts)
       .def_readonly("sentences", &KeyedText::sentences)
       .def_readonly("tokens", &KeyedText::tokens);
   py::class_<SetUpRun>(module, "SetUpRun")
       .def(py::init<const KeyedText&, const Numbers&, const Words&, std::vector<double>,
-                    std::vector<std::vector<uint32_t>>, const Settings&>())
-      .def("has_pairs", &SetUpRun::HasPairs)
+                    std::vector<std::vector<uint32_t>>, const Tags&, const Settings&>())
+      .def("can_learn", &SetUpRun::CanLearn)
       .def("start", &SetUpRun::Start)
       .def("rows", &SetUpRun::Rows)
       .def("buckets", &SetUpRun::BucketsInUse)

@@ -75,6 +75,7 @@ EncodedText KeyedText::Read(const py::iterable& all) {
     }
     ++sentences;
     tokens += sentence.size();
+    if (are_documents_) line_ends_.push_back(tokens);
     if (buffer.size() < kBufferTokens) continue;
     CheckSignals();
     WithoutGil([&] { return writer.Append(buffer); });
@@ -83,6 +84,17 @@ EncodedText KeyedText::Read(const py::iterable& all) {
   Check(writer.Append(buffer));
   for (size_t place = 0; const py::handle key : py::list(counts)) counts[key] = uses[place++];
   return Check(writer.Finish());
+}
+
+std::vector<uint64_t> KeyedText::LineEnds(std::span<const int64_t> word_of_key) const {
+  std::vector<uint64_t> ends;
+  uint64_t kept = 0;
+  for (uint64_t place = 0; const uint64_t end : line_ends_) {
+    for (; place < end; ++place)
+      kept += static_cast<uint64_t>(word_of_key[text_.tokens()[place].word()] >= 0);
+    ends.push_back(kept);
+  }
+  return ends;
 }
 
 absl::StatusOr<EncodedText> KeyedText::Encode(std::span<const int64_t> word_of_key) const {

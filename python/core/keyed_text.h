@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "bridge.h"
 #include "corpus/encoded_text.h"
@@ -11,10 +12,13 @@ namespace w2v::python {
 // Sentences of any keys that a dict can hold, counted and kept in a scratch file.
 class KeyedText {
  public:
-  explicit KeyedText(const py::iterable& all) : text_(Read(all)) {}
+  KeyedText(const py::iterable& all, bool are_documents)
+      : are_documents_(are_documents), text_(Read(all)) {}
 
   // `word_of_key` is in the order of `counts`. A negative number drops the key.
   absl::StatusOr<EncodedText> Encode(std::span<const int64_t> word_of_key) const;
+  // For documents: the place in that text at which each ends.
+  std::vector<uint64_t> LineEnds(std::span<const int64_t> word_of_key) const;
 
   py::dict counts;  // In the order in which the keys first came.
   uint64_t sentences = 0;
@@ -23,6 +27,8 @@ class KeyedText {
  private:
   EncodedText Read(const py::iterable& all);
 
+  bool are_documents_;
+  std::vector<uint64_t> line_ends_;
   EncodedText text_;  // Of the keys' places in `counts`.
 };
 

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "w2v/checkpoint.h"
+#include "w2v/infer.h"
 #include "w2v/search.h"
 
 namespace w2v::python {
@@ -30,6 +31,7 @@ class Space {
   WhichVectors which;
   int threads;
   std::string temp_dir;
+  std::optional<Inference> inference;  // Made at its first use.
 
  private:
   std::optional<WordSpace> search_;

@@ -1,3 +1,5 @@
+#include <pybind11/numpy.h>
+
 #include "app/session.h"
 #include "app/summary.h"
 #include "base/status.h"
@@ -53,6 +55,7 @@ class PythonHost : public Host {
 
   Console& console() override { return console_; }
   bool always_saves() const override { return false; }
+  bool has_graph() const override { return setup_.corpus.is_graph; }
   std::optional<Checkpoint> earlier() override { return setup_.earlier; }
 
   absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) override {
@@ -157,9 +160,39 @@ Space TrainSpace(const Settings& settings, const Source& corpus,
   model = Check(std::move(result));
   if (!model) throw std::logic_error("a run that saves nothing by itself always trains");
   const Request& request = session.request();
-  const WhichVectors which = request.vectors.which;
+  const WhichVectors which = model->has_documents() && request.vectors.which == WhichVectors::kInput
+                                 ? WhichVectors::kDocuments
+                                 : request.vectors.which;
   return {WithoutGil([&] { return model->Vectors(which); }), model, which,
           static_cast<int>(request.options.threads), request.options.temp_dir};
+}
+
+Space InferSpace(Space& space, const Settings& settings, const Source& corpus, py::object console) {
+  if (!space.model) throw py::value_error("these vectors came without a model");
+  if (!space.inference)
+    space.inference = WithoutGil([&] { return Inference::Create(*space.model); });
+  const Inference inference = *space.inference;
+  Options options = inference.options();
+  options.threads = space.threads;
+  CheckNames(settings, InferenceOptions(options), "w2v-fast infer");
+  Check(Apply(settings, InferenceOptions(options)));
+  PythonHost host({corpus, std::move(console)});
+  Check(host.CheckCorpus(options));
+  absl::StatusOr<Embeddings> vectors = host.pending.Run([&]() -> absl::StatusOr<Embeddings> {
+    W2V_ASSIGN_OR_RETURN(const Corpus documents, inference.Read(options, host.WithText({})));
+    WarnOfOddities(documents.oddities(), host.console());
+    return inference.Infer(documents, options);
+  });
+  host.pending.Raise();
+  return {Check(std::move(vectors)), std::nullopt, WhichVectors::kInput, space.threads};
+}
+
+template <class Number>
+using Array = py::array_t<Number, py::array::c_style | py::array::forcecast>;
+
+void SetEdges(Source& source, const Array<WordId>& ends, const Array<float>& weights) {
+  source.ends.assign(ends.data(), ends.data() + ends.size());
+  source.weights.assign(weights.data(), weights.data() + weights.size());
 }
 
 }  // namespace
@@ -171,8 +204,13 @@ void BindTraining(py::module_& module) {
       .value("WORDS", Source::kWords)
       .value("INTEGERS", Source::kIntegers)
       .value("TEXTS", Source::kTexts)
-      .value("FRAME", Source::kFrame);
-  source.def(py::init<Source::Kind, py::object, std::vector<std::string>>());
+      .value("FRAME", Source::kFrame)
+      .value("EDGES", Source::kEdges);
+  source
+      .def(py::init<Source::Kind, py::object, std::vector<std::string>, bool,
+                    std::optional<std::vector<std::string>>, bool>())
+      .def("set_edges", SetEdges);
+  module.def("infer", InferSpace);
   module.def("is_missing", IsMissing);
   module.def("train", TrainSpace);
   module.def("find_phrases", FindPhrases);

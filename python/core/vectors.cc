@@ -72,6 +72,15 @@ Settings OptionsOf(const Space& space) {
   return StoredSettings(TrainingOptions(options));
 }
 
+Space OtherSide(const Space& space, bool documents) {
+  if (!space.model) throw py::value_error("these vectors came without a model");
+  if (!documents && !space.model->has_word_vectors())
+    throw py::value_error("the words were not trained; add train_words=True");
+  const WhichVectors which = documents ? WhichVectors::kDocuments : WhichVectors::kInput;
+  return {WithoutGil([&] { return space.model->Vectors(which); }), space.model, which,
+          space.threads, space.temp_dir};
+}
+
 void Save(const Space& space, const std::string& path, const Settings& settings) {
   Export choice = ParseExport(settings);
   choice.which = space.which;
@@ -244,6 +253,7 @@ void BindVectors(py::module_& module) {
                                           &WordCount::word);
            })
       .def("tokenization", [](const Space& space) { return space.embeddings.tokenization; })
+      .def("other_side", OtherSide)
       .def("options", OptionsOf)
       .def("losses",
            [](const Space& space) {

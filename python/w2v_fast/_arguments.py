@@ -1,9 +1,10 @@
 """Turns Python values into what the C++ side takes."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import timedelta
-from typing import TypeAlias
+from numbers import Integral
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -23,6 +24,19 @@ def settings(options: Mapping[str, object]) -> list[tuple[str, bytes]]:
         return os.fsencode(str(int(value) if isinstance(value, bool | np.bool_) else value))
 
     return [(name.replace("_", "-"), spell(v)) for name, v in options.items() if v is not None]
+
+
+def are_plain(keys: Sequence[Any]) -> bool:
+    kinds = set(map(type, keys))
+    return any(all(issubclass(kind, plain) for kind in kinds) for plain in (str, Integral))
+
+
+def spell_keys(keys: Sequence[Any]) -> tuple[list[str], bool]:
+    """The keys as words, and whether they are integers."""
+    if not are_plain(keys):
+        return list(map(repr, keys)), False
+    integers = not any(isinstance(key, str) for key in keys[:1])
+    return [str(int(key)) for key in keys] if integers else list(keys), integers
 
 
 def check_at_least(least: int, **values: int | None) -> None:

@@ -27,9 +27,16 @@ class Source(NamedTuple):
     kind: Kind
     data: object = None
     paths: Sequence[bytes] = ()
+    is_graph: bool = False
+    keys: Sequence[Any] | None = None  # Of the documents, or of the nodes.
+    edges: tuple[Any, Any] | None = None  # The nodes' numbers in pairs, and any weights.
 
     def core(self) -> _core.Source:
-        return _core.Source(self.kind, self.data, self.paths)
+        words, integers = (None, False) if self.keys is None else _arguments.spell_keys(self.keys)
+        source = _core.Source(self.kind, self.data, self.paths, self.is_graph, words, integers)
+        if self.edges is not None:
+            source.set_edges(*self.edges)
+        return source
 
     def flags(self, options: Mapping[str, object]) -> list[tuple[str, bytes]]:
         """The options, with this as the input."""
@@ -78,6 +85,15 @@ def of_items(items: Iterable[Any]) -> Source:
             return Source(kind, chain(passed, [sentence], rest))
         passed.append(())
     return Source(Kind.WORDS, passed)
+
+
+def with_ids(source: Source, ids: Iterable[Any] | None) -> Source:
+    if ids is None:
+        return source
+    keys = list(ids)
+    if not _arguments.are_plain(keys):
+        raise TypeError("the ids must be all str or all int")
+    return source._replace(keys=keys)
 
 
 def classify(corpus: Corpus | None, texts: Texts | None = None) -> Source:

@@ -27,9 +27,15 @@ def has_ngrams(model: Any) -> bool:
     return bool(getattr(model.wv, "bucket", 0)) and model.wv.max_n > 0
 
 
+def has_documents(model: Any) -> bool:
+    return hasattr(model, "dv")
+
+
 def lock_factors(model: Any) -> list[npt.NDArray[Any]]:
-    """Those of the words' rows, and then those of any n-grams."""
+    """Those of the words' rows, and then those of any n-grams or documents."""
     wv = model.wv
+    if has_documents(model):
+        return [wv.vectors_lockf, model.dv.vectors_lockf]
     if hasattr(wv, "vectors_vocab"):
         return [wv.vectors_vocab_lockf, wv.vectors_ngrams_lockf]
     return [wv.vectors_lockf]
@@ -39,6 +45,8 @@ def obstacle(model: Any) -> str | None:
     """Why our trainer could not do what gensim's would, if it could not."""
     if not model.sg and not model.cbow_mean:
         return "cbow_mean=0 sums the context, and we take only its mean"
+    if not model.sg and getattr(model, "dm_concat", False):
+        return "dm_concat=1 joins the context's vectors end to end, and we take only their mean"
     if not all(np.isin(factors, (0, 1)).all() for factors in lock_factors(model)):
         return "a lock factor is neither 0 nor 1"
     return None
@@ -65,6 +73,11 @@ def settings(model: Any, epochs: range) -> list[tuple[str, bytes]]:
     }
     if has_ngrams(model):
         options |= {"minn": model.wv.min_n, "maxn": model.wv.max_n, "bucket": model.wv.bucket}
+    if has_documents(model):
+        options |= {
+            "documents": "dbow" if model.sg else "dm",
+            "train_words": bool(model.dbow_words or not model.sg),
+        }
     return _arguments.settings(options)
 
 
@@ -87,6 +100,8 @@ def tables(model: Any, run: _core.SetUpRun, order: npt.NDArray[Any]) -> Iterator
         yield Table("nodes", model.syn1, np.arange(len(order) - 1)[::-1])
     if has_ngrams(model):
         yield Table("ngrams", wv.vectors_ngrams, np.array(run.buckets(), np.int64), locks[1])
+    if has_documents(model):
+        yield Table("documents", model.dv.vectors, np.arange(len(model.dv)), locks[1])
 
 
 def total_loss(model: Any, mean: float, tokens: int, lines: int) -> float:
@@ -99,7 +114,12 @@ def total_loss(model: Any, mean: float, tokens: int, lines: int) -> float:
     return 0 if np.isnan(mean) else mean * max(1, predictions)
 
 
-def train(model: Any, text: _core.KeyedText, epochs: range) -> list[Epoch]:
+def rows_of_tags(model: Any, tags: list[Any]) -> tuple[int, list[list[int]]]:
+    dv = model.dv
+    return len(dv), [[dv.get_index(tag) for tag in own if tag in dv] for own in tags]
+
+
+def train(model: Any, text: _core.KeyedText, tags: list[Any], epochs: range) -> list[Epoch]:
     """Trains those of the model's epochs. After an exception, its arrays are as they were."""
     wv = model.wv
     counts = wv.expandos["count"][: len(wv)].astype(np.int64)
@@ -114,9 +134,10 @@ def train(model: Any, text: _core.KeyedText, epochs: range) -> list[Epoch]:
         list(zip(names, counts[order].tolist(), strict=True)),
         chances.tolist(),
         tree_paths(model, order) if model.hs else [],
+        rows_of_tags(model, tags) if has_documents(model) else None,
         settings(model, epochs),
     )
-    if not run.has_pairs():
+    if not run.can_learn():
         return [Epoch(0, 0)] * len(epochs)
 
     run.start()

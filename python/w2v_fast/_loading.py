@@ -19,8 +19,8 @@ def load(
     """Reads any vector file or model.
 
     `limit` takes only the first words. `mmap=True` or "r" leaves npy and safetensors on disk.
-    `vectors` picks a model's "input" or "output" vectors, or their "sum". A compressed file is
-    unpacked in `temp_dir`.
+    `vectors` picks a model's "input" or "output" vectors, their "sum", or its "documents". A
+    compressed file is unpacked in `temp_dir`.
     """
     if mmap not in (None, False, True, "r"):
         raise ValueError('vectors are read-only, so mmap must be True or "r"')

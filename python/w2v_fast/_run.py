@@ -2,10 +2,10 @@
 
 import inspect
 import textwrap
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar, get_args
 
-from . import _arguments, _core, _corpus, _translation
+from . import _arguments, _core, _corpus, _graphs, _translation
 from ._arguments import OnEpoch
 from ._console import Console
 from ._corpus import Corpus, Kind, Texts
@@ -63,9 +63,23 @@ def refuse(options: Mapping[str, object], unused: Mapping[str, object], reason: 
             raise ValueError(f"{name} {reason}")
 
 
-def run(
+def source_of(
     corpus: Corpus | None,
     texts: Texts | None,
+    graph: Any,
+    ids: Iterable[Any] | None,
+    options: Mapping[str, object],
+) -> tuple[_corpus.Source, Mapping[str, object]]:
+    """What to read, and the options with any that it implies."""
+    if graph is None:
+        return _corpus.with_ids(_corpus.classify(corpus, texts), ids), options
+    if corpus is not None or texts is not None or ids is not None:
+        raise TypeError("graph takes the place of the corpus, texts and ids")
+    return _graphs.classify(graph, options)
+
+
+def run(
+    source: _corpus.Source,
     validate: Corpus | None,
     earlier: _core.Space | None,
     on_epoch: OnEpoch | None,
@@ -74,16 +88,21 @@ def run(
 ) -> _core.Space:
     _arguments.check_at_least(0, id_count=id_count)
     _translation.refuse_gensims_names(options)
-    source = _corpus.classify(corpus, texts)
+    may_have_documents = any(options.get(name) for name in ("documents", "init", "resume"))
+    if source.keys is not None and not (source.is_graph or earlier or may_have_documents):
+        raise ValueError("ids are the keys of documents, so they need documents=...")
     if source.kind == Kind.INTEGERS:
         refuse(options, TEXT_OPTIONS, "needs words, and this corpus has integers")
     if id_count is not None:
         if source.kind != Kind.INTEGERS and id_count > 0:
             raise ValueError("id_count needs lists or an array of integers")
+        refuse(options, {"documents": None}, "cannot go with id_count")
         refuse(options, CHOOSING_OPTIONS, "cannot go with id_count, which gives a row for every id")
     held_out = None
     if _corpus.is_path(validate):
         options = {**options, "validate": validate}  # So a checkpoint keeps it.
+    elif validate is not None and source.is_graph:
+        held_out = _graphs.classify(validate, options)[0].core()
     elif validate is not None:
         held_out = _corpus.classify(validate).core()
     flags = source.flags(options)

@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypedDict, overloa
 import numpy as np
 import numpy.typing as npt
 
-from . import _arguments, _core, _run
+from . import _arguments, _core, _corpus, _run
 from ._arguments import OnEpoch, Path
+from ._console import Console
 from ._corpus import Corpus, Texts
 from ._options import Options
 
@@ -67,12 +68,11 @@ def as_plain_set(path: Path, delimiter: str, encoding: str) -> Iterator[bytes]:
 
 def space_of(keys: Iterable[Any], matrix: npt.ArrayLike, counts: Sequence[int] = ()) -> _core.Space:
     listed = list(keys)
-    integers = all(isinstance(key, Integral) for key in listed)
-    if not integers and not all(isinstance(key, str) for key in listed):
+    if not _arguments.are_plain(listed):
         raise TypeError("the keys must be all str or all int")
     if len(set(listed)) < len(listed):
         raise ValueError(f"the key {Counter(listed).most_common(1)[0][0]!r} is there twice")
-    words = [str(int(key)) for key in listed] if integers else listed
+    words, integers = _arguments.spell_keys(listed)
     return _core.from_array(words, counts, np.asarray(matrix, np.float32), integers)
 
 
@@ -360,6 +360,8 @@ class Vectors:
         corpus: Corpus | None = None,
         *,
         texts: Texts | None = None,
+        graph: Any = None,
+        ids: Iterable[Key] | None = None,
         validate: Corpus | None = None,
         on_epoch: OnEpoch | None = None,
         id_count: int | None = None,
@@ -369,7 +371,32 @@ class Vectors:
         for name in ("init", "resume"):
             if options.get(name) is not None:
                 raise TypeError(f"{name} would take the place of these vectors; use w2v_fast.train")
-        return Vectors(_run.run(corpus, texts, validate, self._space, on_epoch, id_count, options))
+        source, settings = _run.source_of(corpus, texts, graph, ids, options)
+        return with_keys(
+            _run.run(source, validate, self._space, on_epoch, id_count, settings), source, self
+        )
+
+    @cached_property
+    def words(self) -> Vectors:
+        """The vectors of the model's words."""
+        return Vectors(self._space.other_side(False))
+
+    @cached_property
+    def documents(self) -> Vectors:
+        """The vectors of the model's documents."""
+        return Vectors(self._space.other_side(True))
+
+    def infer(
+        self,
+        corpus: Corpus | None = None,
+        *,
+        texts: Texts | None = None,
+        ids: Iterable[Key] | None = None,
+        **options: _arguments.Option,
+    ) -> Vectors:
+        """Fits vectors for new documents. The options are those of `w2v-fast infer`."""
+        source = _corpus.with_ids(_corpus.classify(corpus, texts), ids)
+        return Vectors(_core.infer(self._space, source.flags(options), source.core(), Console()))
 
     def _row_of_number(self, key: object) -> int | None:
         if not isinstance(key, Integral):
@@ -403,3 +430,12 @@ class Vectors:
 
     def _rank(self, rows: list[tuple[int, float]]) -> Ranking:
         return [(self._keys[row], score) for row, score in rows]
+
+
+def with_keys(space: _core.Space, source: _corpus.Source, earlier: Vectors | None) -> Vectors:
+    """A graph's nodes keep their own keys, even if those are not strings or integers."""
+    if source.edges is None or source.keys is None or _arguments.are_plain(source.keys):
+        return Vectors(space)
+    from ._nodes import NodeVectors
+
+    return NodeVectors(space, [*(earlier or ()), *source.keys])

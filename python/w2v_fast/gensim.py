@@ -1,4 +1,4 @@
-"""gensim's Word2Vec and FastText, with our counting and training. The rest is gensim's own.
+"""gensim's Word2Vec, FastText and Doc2Vec, with our counting and training. The rest is gensim's.
 
 from w2v_fast.gensim import Word2Vec, FastText  # in place of gensim.models
 
@@ -9,18 +9,19 @@ import functools
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from itertools import chain, islice
 from typing import Any
 
 from gensim import models
+from gensim.models.doc2vec import TaggedDocument, TaggedLineDocument
 from gensim.models.word2vec import LineSentence
 
 from . import _core, _gensim_run, _gensim_setup
 
-__all__ = ["FastText", "Word2Vec", "patch", "unpatch"]
+__all__ = ["Doc2Vec", "FastText", "Word2Vec", "patch", "unpatch"]
 
 # gensim's own versions of the methods that we replace. `patch` rules out super().
 _GENSIMS = {
@@ -36,6 +37,7 @@ _GENSIMS = {
     )
 }
 _GENSIMS_FASTTEXT = {"_clear_post_train": models.FastText._clear_post_train}
+_GENSIMS_DOC2VEC = {"_scan_vocab": models.Doc2Vec._scan_vocab}
 
 
 @dataclass
@@ -46,6 +48,21 @@ class _Call:
     text: _core.KeyedText | None = None
     trained: list[_gensim_run.Epoch] = field(default_factory=list)  # Ahead of gensim's loop.
     left_to_gensim: bool = False
+    # Of each document.
+    tags: list[Any] = field(default_factory=list)
+    lengths: list[int] = field(default_factory=list)
+
+    def read(self, corpus: Iterable[Any]) -> _core.KeyedText:
+        def words_of_documents() -> Iterator[Any]:
+            for document in corpus:
+                self.tags.append(document.tags)
+                self.lengths.append(len(document.words))
+                yield document.words
+
+        self.tags, self.lengths = [], []
+        tagged = _gensim_run.has_documents(self.model)
+        self.text = _core.KeyedText(words_of_documents() if tagged else corpus, tagged)
+        return self.text
 
     def leave_to_gensim(self, reason: object) -> None:
         self.left_to_gensim = True
@@ -74,7 +91,9 @@ def _as_one_call(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _obstacle(model: Any) -> str | None:
-    kind = models.FastText if isinstance(model, models.FastText) else models.Word2Vec
+    kind = next(
+        k for k in (models.Doc2Vec, models.FastText, models.Word2Vec) if isinstance(model, k)
+    )
     for name in ("_do_train_job", "_do_train_epoch", "_get_next_alpha"):
         if getattr(type(model), name) is not getattr(kind, name):
             return f"{type(model).__name__} has its own {name}"
@@ -92,18 +111,16 @@ def _train_epoch(
 ) -> tuple[int, int, int] | None:
     """Returns what gensim's method does, or None if that must do the work."""
     call, start = _call_for(model), time.perf_counter()
-    if isinstance(model, models.Doc2Vec):  # It inherits these methods after `patch`.
-        return None
     if not call.left_to_gensim and (obstacle := _obstacle(model)):
         call.leave_to_gensim(obstacle)
     if call.left_to_gensim:
         return None
-    call.text = text = call.text or _core.KeyedText(sentences)
+    text = call.text or call.read(sentences)
     if not call.trained:
         # A callback may look at the model between epochs, or change it.
         epochs = range(cur_epoch, cur_epoch + 1 if callbacks else model.epochs)
         try:
-            call.trained = _gensim_run.train(model, text, epochs)
+            call.trained = _gensim_run.train(model, text, call.tags, epochs)
         except (ValueError, FloatingPointError) as error:
             call.leave_to_gensim(error)
             return None
@@ -133,7 +150,7 @@ class Word2Vec(models.Word2Vec):  # type: ignore[misc]
         rest = iter(sentences)
         first = list(islice(rest, 1))
         _GENSIMS["_scan_vocab"](self, first, progress_per, trim_rule)  # For its warnings.
-        text = _call_for(self).text = _core.KeyedText(chain(first, rest))
+        text = _call_for(self).read(chain(first, rest))
         self.raw_vocab = defaultdict(int, text.counts)
         return text.tokens, text.sentences
 
@@ -142,7 +159,8 @@ class Word2Vec(models.Word2Vec):  # type: ignore[misc]
         return ours or _GENSIMS["_train_epoch"](self, data_iterable, **options)
 
     def _train_epoch_corpusfile(self, corpus_file: Any, **options: Any) -> Any:
-        ours = _train_epoch(self, LineSentence(corpus_file), **options)
+        lines = TaggedLineDocument if _gensim_run.has_documents(self) else LineSentence
+        ours = _train_epoch(self, lines(corpus_file), **options)
         return ours or _GENSIMS["_train_epoch_corpusfile"](self, corpus_file, **options)
 
     def make_cum_table(self, domain: int = 2**31 - 1) -> None:
@@ -183,10 +201,50 @@ class FastText(models.FastText, Word2Vec):  # type: ignore[misc]
             _GENSIMS_FASTTEXT["_clear_post_train"](self)
 
 
-_STANDS_FOR: dict[type, type] = {Word2Vec: models.Word2Vec, FastText: models.FastText}
+@dataclass
+class _Counted:
+    """Stands for words that are counted already."""
+
+    length: int
+
+    def __len__(self) -> int:
+        return self.length
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(())
 
 
-_PATCHES = [(Word2Vec, _GENSIMS), (FastText, _GENSIMS_FASTTEXT)]
+class Doc2Vec(models.Doc2Vec, Word2Vec):  # type: ignore[misc]
+    __doc__ = models.Doc2Vec.__doc__
+
+    def _scan_vocab(self, documents: Any, progress_per: int, trim_rule: Any) -> Any:
+        scan = _GENSIMS_DOC2VEC["_scan_vocab"]
+        if self.max_vocab_size:
+            return scan(self, documents, progress_per, trim_rule)
+        rest = iter(documents)
+        first = list(islice(rest, 1))
+        if first and isinstance(first[0].words, str):  # gensim warns of that.
+            return scan(self, chain(first, rest), progress_per, trim_rule)
+        call = _call_for(self)
+        text = call.read(chain(first, rest))
+        totals = scan(
+            self,
+            map(TaggedDocument, map(_Counted, call.lengths), call.tags),
+            progress_per,
+            trim_rule,
+        )
+        self.raw_vocab = defaultdict(int, text.counts)
+        return totals
+
+
+_STANDS_FOR: dict[type, type] = {
+    Word2Vec: models.Word2Vec,
+    FastText: models.FastText,
+    Doc2Vec: models.Doc2Vec,
+}
+
+
+_PATCHES = [(Word2Vec, _GENSIMS), (FastText, _GENSIMS_FASTTEXT), (Doc2Vec, _GENSIMS_DOC2VEC)]
 
 
 def patch() -> None:

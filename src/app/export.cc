@@ -13,7 +13,7 @@ namespace {
 // In the order of the enumerations.
 constexpr std::array kFormats = {"text",        "binary", "glove",    "npy",
                                  "safetensors", "tsv",    "fasttext", "checkpoint"};
-constexpr std::array kWhichVectors = {"input", "output", "sum"};
+constexpr std::array kWhichVectors = {"input", "output", "sum", "documents"};
 
 }  // namespace
 
@@ -22,7 +22,7 @@ OptionTable Export::flags() {
            "of the output; by default as -binary or its extension says"},
           {"binary", &binary, "1 writes word2vec's binary format, 0 its text"},
           {"vectors", Choose(which, kWhichVectors),
-           "which of a model's two vectors for each word to write"}};
+           "which of a model's two vectors for each word to write, or its documents'"}};
 }
 
 VectorFormat Export::FormatFor(const std::string& path) const {
@@ -52,7 +52,8 @@ absl::Status Export::CheckWords(const OutputFile& file, const Vocabulary& words,
 absl::Status Export::Save(const Embeddings& embeddings, const std::optional<Checkpoint>& model,
                           OutputFile& file, int threads) const {
   const VectorFormat chosen = FormatFor(file.path());
-  if (chosen == VectorFormat::kFastText && model && which == WhichVectors::kInput)
+  if (chosen == VectorFormat::kFastText && model && model->has_word_vectors() &&
+      which == WhichVectors::kInput)
     return SaveFastText(*model, file);
   if (chosen == VectorFormat::kCheckpoint && model) return model->Save(file);
   return SaveVectors(embeddings, chosen, file, threads);

@@ -34,6 +34,8 @@ class Host {
   }
   // Adds to the summary of a finished run.
   virtual void DescribeRun(const Progress& /*last*/) {}
+  // True if the corpus is a graph, though no flag says so.
+  virtual bool has_graph() const { return false; }
   // A run to continue, as with -init.
   virtual std::optional<Checkpoint> earlier() { return std::nullopt; }
   virtual absl::StatusOr<Corpus> ReadCorpus(const Options& options, Reading reading) = 0;

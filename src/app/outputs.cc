@@ -19,6 +19,12 @@ absl::Status Outputs::CheckPaths(const std::string& output) const {
       {"-save-lines", request_.save_lines},
       {"the output's word list", WordListOf(output, request_.vectors.FormatFor(output)), true},
       {"-log-dir", request_.log_dir}};
+  if (document_file_) {
+    const std::string& path = document_file_->path();
+    written.push_back({"-document-output", path});
+    written.push_back(
+        {"the documents' list of keys", WordListOf(path, documents_.FormatFor(path)), true});
+  }
   if (!request_.log_dir.empty())
     written.push_back({"the vectors of -log-dir", request_.log_dir + "/w2v-vectors.tsv"});
   // The checkpoint may replace the one that the run starts from, as it holds all that was there.
@@ -38,8 +44,26 @@ absl::Status Outputs::OpenUnnamed(const char* extension) {
   return CheckPaths(vector_file_.emplace(std::move(file)).path());
 }
 
+absl::Status Outputs::OpenDocuments() {
+  const std::string& path = request_.document_output;
+  if (!options_.documents || (path.empty() && (!host_.always_saves() || request_.only_counts)))
+    return absl::OkStatus();
+  // With no -output, the format is meant for the documents.
+  if (request_.output.empty()) documents_ = {request_.vectors.format, request_.vectors.binary};
+  documents_.which = WhichVectors::kDocuments;
+  // Keys are often paths, which may hold spaces.
+  const std::string unnamed =
+      request_.default_name + ".documents" + ExtensionOf(documents_.FormatFor(".npy"));
+  W2V_ASSIGN_OR_RETURN(document_file_,
+                       path.empty() ? OutputFile::OpenFresh(unnamed) : OutputFile::Open(path));
+  return documents_.Check(*document_file_);
+}
+
 absl::Status Outputs::Open() {
-  const bool unnamed = request_.output.empty() && host_.always_saves() && !request_.only_counts;
+  W2V_RETURN_IF_ERROR(OpenDocuments());
+  const bool unnamed = request_.output.empty() && request_.document_output.empty() &&
+                       host_.always_saves() && !request_.only_counts &&
+                       Recipe(options_).trains_words;
   const char* extension =
       request_.classes > 0 ? ".classes" : ExtensionOf(request_.vectors.FormatFor(""));
   W2V_RETURN_IF_ERROR(unnamed ? OpenUnnamed(extension) : CheckPaths(request_.output));
@@ -69,9 +93,9 @@ absl::Status Outputs::OpenCheckpoint() {
   if (request_.resumes() && request_.earlier &&
       keeper_.UseResumed(request_.resume, *request_.earlier))
     return absl::OkStatus();
-  if (!vector_file_) return absl::OkStatus();
-  const std::string path =
-      (vector_file_->is_stream() ? request_.default_name : vector_file_->path()) + ".ckpt";
+  const std::optional<OutputFile>& result = vector_file_ ? vector_file_ : document_file_;
+  if (!result) return absl::OkStatus();
+  const std::string path = (result->is_stream() ? request_.default_name : result->path()) + ".ckpt";
   // Inside a folder that is read, it would change the corpus.
   const bool apart = CheckPathsDiffer({{{"", path}}}, PathsRead(options_)).ok();
   keeper_.UseTemporary(
@@ -105,18 +129,34 @@ absl::Status Outputs::FitFormat(const Checkpoint& state) {
 }
 
 absl::Status Outputs::CheckFit(const Checkpoint& state) const {
-  if (request_.vectors.which != WhichVectors::kInput && !state.has_output_vectors()) {
+  const bool of_documents = request_.vectors.which == WhichVectors::kDocuments;
+  if (of_documents && !state.has_documents()) return Invalid("-vectors documents needs -documents");
+  if (request_.vectors.which != WhichVectors::kInput && !of_documents &&
+      !state.has_output_vectors()) {
     return Invalid("-vectors must be input: this loss has no output vector for each word");
+  }
+  const auto keys_of_documents = [&] {
+    return std::get<Vocabulary>(StateOf(state).model.table(kDocuments).keys);
+  };
+  if (document_file_) {
+    W2V_RETURN_IF_ERROR(documents_.CheckWords(*document_file_, keys_of_documents(), options_.size,
+                                              !request_.document_output.empty()));
   }
   if (static_cast<size_t>(request_.classes) > state.vocabulary().size()) {
     return Invalid("-classes is above the number of words, {}", state.vocabulary().size());
   }
   if (!vector_file_ || request_.classes > 0) return absl::OkStatus();
-  return request_.vectors.CheckWords(*vector_file_, StateOf(state).WordsInOutputOrder(),
-                                     options_.size, !request_.output.empty());
+  return request_.vectors.CheckWords(
+      *vector_file_, of_documents ? keys_of_documents() : StateOf(state).WordsInOutputOrder(),
+      options_.size, !request_.output.empty());
 }
 
 void Outputs::Describe() const {
+  if (document_file_) {
+    const std::string& path = document_file_->path();
+    host_.console().Say(
+        Format("Output:  {} ({}), for the documents", path, Name(documents_.FormatFor(path))));
+  }
   if (!vector_file_) return;
   const std::string& path = vector_file_->path();
   host_.console().Say(
@@ -136,8 +176,13 @@ void Outputs::GiveUpLog(const absl::Status& cause) {
 }
 
 absl::Status Outputs::SaveResults(const Checkpoint& state, double training_seconds) {
-  const absl::Status written =
-      vector_file_ ? WriteOutput(state, *vector_file_, training_seconds) : absl::OkStatus();
+  absl::Status written;
+  try {
+    if (document_file_) written = WriteDocuments(state, *document_file_, training_seconds);
+    if (vector_file_ && written.ok()) written = WriteOutput(state, *vector_file_, training_seconds);
+  } catch (const Interrupted& stop) {
+    written = absl::CancelledError(stop.what());
+  }
   const InterruptScope uninterrupted(nullptr);
   absl::Status saved =
       written.ok() ? keeper_.Finish(state) : keeper_.Rescue(state, written, {.output = true});
@@ -152,7 +197,7 @@ absl::Status Outputs::SaveResults(const Checkpoint& state, double training_secon
 }
 
 absl::Status Outputs::WriteOutput(const Checkpoint& state, OutputFile& file,
-                                  double training_seconds) try {
+                                  double training_seconds) {
   W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(request_.vectors.which));
   if (file.is_stream()) host_.SetAtStake(false);
   if (request_.classes == 0) {
@@ -162,16 +207,27 @@ absl::Status Outputs::WriteOutput(const Checkpoint& state, OutputFile& file,
     W2V_ASSIGN_OR_RETURN(const auto classes, Cluster(space, request_.classes, options_.seed));
     W2V_RETURN_IF_ERROR(SaveClasses(embeddings.vocabulary, classes, file));
   }
-  if (request_.debug > 0 || request_.output.empty()) {
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
-    host_.console().Say(Format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
-                               Grouped(embeddings.vectors.rows()),
-                               request_.classes > 0 ? "words' classes" : "vectors", file.path(),
-                               elapsed.count(), training_seconds));
-  }
+  if (request_.debug > 0 || request_.output.empty())
+    SayWritten(embeddings.vectors.rows(), request_.classes > 0 ? "words' classes" : "vectors", file,
+               training_seconds);
   return absl::OkStatus();
-} catch (const Interrupted& stop) {
-  return absl::CancelledError(stop.what());
+}
+
+absl::Status Outputs::WriteDocuments(const Checkpoint& state, OutputFile& file,
+                                     double training_seconds) {
+  W2V_ASSIGN_OR_RETURN(const Embeddings embeddings, state.Vectors(documents_.which));
+  if (file.is_stream()) host_.SetAtStake(false);
+  W2V_RETURN_IF_ERROR(documents_.Save(embeddings, state, file, threads()));
+  if (request_.debug > 0 || request_.document_output.empty())
+    SayWritten(embeddings.vectors.rows(), "documents' vectors", file, training_seconds);
+  return absl::OkStatus();
+}
+
+void Outputs::SayWritten(size_t rows, const char* what, const OutputFile& file,
+                         double training_seconds) const {
+  const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start_;
+  host_.console().Say(Format("Wrote {} {} to {} after {:.2f} s ({:.2f} s of training)",
+                             Grouped(rows), what, file.path(), elapsed.count(), training_seconds));
 }
 
 absl::Status Outputs::WriteLog(const Checkpoint& state, const TensorBoardLog& log) const {

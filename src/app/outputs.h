@@ -40,7 +40,11 @@ class Outputs {
   // That no file would be written twice, or over one that is read.
   absl::Status CheckPaths(const std::string& output) const;
   absl::Status OpenUnnamed(const char* extension);
+  absl::Status OpenDocuments();
   absl::Status OpenCheckpoint();
+  absl::Status WriteDocuments(const Checkpoint& state, OutputFile& file, double training_seconds);
+  void SayWritten(size_t rows, const char* what, const OutputFile& file,
+                  double training_seconds) const;
   void GiveUpLog(const absl::Status& cause);
   absl::Status WriteOutput(const Checkpoint& state, OutputFile& file, double training_seconds);
   absl::Status WriteLog(const Checkpoint& state, const TensorBoardLog& log) const;
@@ -51,6 +55,8 @@ class Outputs {
   Host& host_;
 
   std::optional<OutputFile> vector_file_;
+  std::optional<OutputFile> document_file_;
+  Export documents_;
   std::optional<OutputFile> vocabulary_file_;
   std::optional<OutputFile> phrase_file_;
   std::optional<OutputFile> line_file_;

@@ -1,5 +1,6 @@
 #include "app/request.h"
 
+#include <algorithm>
 #include <filesystem>
 
 #include "app/paths.h"
@@ -20,7 +21,9 @@ OptionTable Request::OutputFlags() {
   table.insert(table.begin(),
                {"output", &output, "vector file, or -; by default named after the corpus"});
   table.insert(table.end(),
-               {{"classes", &classes,
+               {{"document-output", &document_output,
+                 "vector file for -documents; by default named after the corpus"},
+                {"classes", &classes,
                  "cluster the words into this many classes, and write those instead of vectors"},
                 {"checkpoint-every", &checkpoint_every,
                  "seconds between checkpoints; 0 saves only when stopped"},
@@ -32,6 +35,7 @@ OptionTable Request::OutputFlags() {
 OptionTable Request::flags() {
   OptionTable table = TrainingOptions(options);
   OptionTable own = OutputFlags();
+  own.insert(own.begin(), GraphOption(graph));
   own.insert(
       own.end(),
       {{"checkpoint", &checkpoint,
@@ -45,6 +49,15 @@ OptionTable Request::flags() {
   return table;
 }
 
+absl::Status Request::ApplyGiven(const Settings& given) {
+  W2V_RETURN_IF_ERROR(Apply(given, flags()));
+  if (graph.empty()) return absl::OkStatus();
+  if (options.walks == 0 || std::ranges::contains(given, "input", &Settings::value_type::first))
+    return Invalid("-graph takes the place of -input, and needs at least one of -walks");
+  options.inputs = graph;
+  return absl::OkStatus();
+}
+
 absl::StatusOr<Config> Request::Resolve(const Settings& given, Host& host) {
   W2V_RETURN_IF_ERROR(Apply(given, flags()));
   W2V_ASSIGN_OR_RETURN(Config config,
@@ -52,8 +65,10 @@ absl::StatusOr<Config> Request::Resolve(const Settings& given, Host& host) {
   if (default_name.empty())
     default_name = options.inputs.empty() ? "vectors" : NameOfCorpus(options.inputs.front());
   only_counts = host.always_saves() && !save_vocab.empty() && output.empty() &&
-                checkpoint.empty() && !resumes();
+                document_output.empty() && checkpoint.empty() && !resumes();
   vectors.subwords = config.recipe.ngrams.has_value();
+  if (!output.empty() && !config.recipe.trains_words && vectors.which != WhichVectors::kDocuments)
+    return Invalid("-output is for the words, which this run does not train; use -document-output");
   if (!host.leads()) {
     debug = 0;
     config.options.validate.clear();
@@ -67,10 +82,20 @@ absl::StatusOr<Config> Request::ResolveNew(const Settings& given, Host& host) {
     W2V_ASSIGN_OR_RETURN(
         earlier, Checkpoint::LoadAny(init, static_cast<int>(options.threads), options.temp_dir));
   }
-  if (earlier) {
-    options = earlier->OptionsToContinue();
-    W2V_RETURN_IF_ERROR(Apply(given, flags()));
+  const bool walks = !graph.empty() || host.has_graph() || options.walks > 0;
+  options = earlier ? earlier->OptionsToContinue() : walks ? Options::ForGraph() : Options();
+  if (walks && options.walks == 0) {
+    // The earlier model was not of a graph, so only its size must stay.
+    const int64_t size = options.size;
+    options = Options::ForGraph();
+    options.size = size;
   }
+  W2V_RETURN_IF_ERROR(ApplyGiven(given));
+  if (options.documents == DocumentModel::kDbow && !output.empty() &&
+      vectors.which != WhichVectors::kDocuments && !options.train_words)
+    options.train_words = true;
+  if (!document_output.empty() && !options.documents)
+    return Invalid("-document-output needs -documents");
   if (host.always_saves() && options.inputs.empty())
     return Invalid("no corpus; name one with -input");
   if (!save_phrases.empty() &&
@@ -88,7 +113,7 @@ absl::StatusOr<Config> Request::ResolveResumed(const Settings& given, const Host
     if (name == kDefaultNameNote) default_name = value;
     if (const Option* flag = FindOption(name, stored)) W2V_RETURN_IF_ERROR(flag->Set(value));
   }
-  W2V_RETURN_IF_ERROR(Apply(given, flags()));
+  W2V_RETURN_IF_ERROR(ApplyGiven(given));
   if (host.always_saves() && options.inputs.empty() && !stopped.finished())
     return Invalid("the corpus of {} came through a pipe; give it again with -input", resume);
   return StateOf(stopped).config.Resumed(options);

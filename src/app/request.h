@@ -26,7 +26,9 @@ struct Request {
   bool resumes() const { return !resume.empty(); }
 
   Options options;
+  std::vector<std::string> graph;  // Resolve moves these to the inputs.
   std::string output;
+  std::string document_output;
   Export vectors;
   int64_t classes = 0;
   std::string save_vocab;
@@ -46,6 +48,7 @@ struct Request {
 
  private:
   OptionTable OutputFlags();
+  absl::Status ApplyGiven(const Settings& given);
   absl::StatusOr<Config> ResolveNew(const Settings& given, Host& host);
   absl::StatusOr<Config> ResolveResumed(const Settings& given, const Host& host);
 };

@@ -30,23 +30,40 @@ void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progre
                       Shortest(*options.sample), Grouped(last.trained_tokens)));
 }
 
+void WarnOfEmptyDocuments(const Corpus& corpus, Console& console) {
+  const Vocabulary documents = corpus.documents();
+  const auto empty = std::ranges::count(documents.entries(), 0, &WordCount::count);
+  if (empty == 0) return;
+  console.Warn(
+      Format("{} of the documents, such as '{:.60}', have no word of the vocabulary, so their "
+             "vectors are zero",
+             Grouped(empty), std::ranges::find(documents.entries(), 0, &WordCount::count)->word));
+}
+
 void WarnOfUntrained(const Corpus& corpus, const Checkpoint& state, Console& console) {
+  WarnOfEmptyDocuments(corpus, console);
+  if (!state.has_word_vectors()) return;
   const Model& model = StateOf(state).model;
   std::vector<WordId> untrained = corpus.contents().lone_words;
   std::erase_if(untrained, [&](WordId word) {
     return !IsZero(model[kInputs][word].first(model.layout.size));
   });
   if (untrained.empty()) return;
-  console.Warn(Format(
-      "{} of the keys, such as '{:.60}', never share a line with another. They are not trained: "
-      "their vectors are zero, and they are never given as neighbours",
-      Grouped(untrained.size()), corpus.vocabulary().word(untrained.front())));
+  console.Warn(
+      Format("{} of the keys, such as '{:.60}', {}. They are not trained: "
+             "their vectors are zero, and they are never given as neighbours",
+             Grouped(untrained.size()), corpus.vocabulary().word(untrained.front()),
+             corpus.contents().walks ? "have no edge" : "never share a line with another"));
 }
 
 void DescribeTables(const TableReport& tables, Console& console) {
   if (!tables.chosen_columns.empty()) {
     console.Say(
         Format("Column:  '{:.200}'; -column chooses another", Join(tables.chosen_columns, "', '")));
+  }
+  if (const std::vector<std::string>& edge = tables.edge_columns; !edge.empty()) {
+    console.Say(Format("Columns: source {}, target {}, {}", edge[0], edge[1],
+                       edge.size() > 2 ? "weight " + edge[2] : "no weight"));
   }
   const TableCounts& counts = tables.counts;
   if (counts.rows == 0) return;
@@ -71,8 +88,19 @@ void DescribePhrases(const Phrases& phrases, Console& console) {
 void DescribeCorpus(const Corpus& corpus, const Options& options, Console& console) {
   DescribeTables(corpus.tables(), console);
   if (corpus.phrases()) DescribePhrases(*corpus.phrases(), console);
-  console.Say(Format("Corpus:  {}, {} tokens of {} words", DescribeInputs(options),
-                     Grouped(corpus.tokens()), Grouped(corpus.vocabulary().size())));
+  if (const auto& walks = corpus.contents().walks) {
+    const Graph& graph = *walks->graph;
+    console.Say(Format("Graph:   {}, {} nodes and {} {} edges", DescribeInputs(options),
+                       Grouped(graph.nodes()), Grouped(graph.edges()),
+                       graph.kind().directed ? "directed" : "undirected"));
+    console.Say(Format("Walks:   {} from each node, of length {}, p {}, q {}", options.walks,
+                       options.walk_length, Shortest(options.p), Shortest(options.q)));
+    return;
+  }
+  console.Say(Format(
+      "Corpus:  {}, {} tokens of {} words{}", DescribeInputs(options), Grouped(corpus.tokens()),
+      Grouped(corpus.vocabulary().size()),
+      options.documents ? Format(", in {} documents", Grouped(corpus.documents().size())) : ""));
 }
 
 void DescribeStart(const Checkpoint& earlier, const Corpus& corpus, const Options& options,

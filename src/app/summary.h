@@ -10,6 +10,7 @@
 
 namespace w2v {
 
+void WarnOfEmptyDocuments(const Corpus& corpus, Console& console);
 void WarnOfOddities(const Oddities& oddities, Console& console);
 void WarnOfLittleText(const Corpus& corpus, const Options& options, const Progress& last,
                       Console& console);

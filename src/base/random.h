@@ -11,7 +11,9 @@ enum class Purpose : uint64_t {
   kTraining,
   kLabels,
   kShuffle,
-  kClusters
+  kClusters,
+  kWalks,
+  kWalkStarts
 };
 
 // SplitMix64. Any element of a stream can be computed directly, so results do not depend on

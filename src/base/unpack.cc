@@ -100,7 +100,9 @@ class Unpacker {
     if (const auto kind = ArchiveReader::KindOf(head)) return OpenArchive(*kind, layer);
     if (second_pass_) return absl::OkStatus();
     if (!unpacking_.as_version_1) W2V_RETURN_IF_ERROR(CheckNotPacked(head, layer));
-    return head.empty() ? absl::OkStatus() : visit_(layer.name, layer.bytes, layer.depth > 0);
+    return head.empty() && !unpacking_.visits_empty_files
+               ? absl::OkStatus()
+               : visit_(layer.name, layer.bytes, layer.depth > 0);
   }
 
   absl::Status CheckNotPacked(std::string_view head, const Layer& layer) const {

@@ -18,6 +18,7 @@ struct Unpacking {
   // For a run that a version 1 checkpoint stopped. It read no links, no zip file's index, and
   // nothing after a tar archive's end or an empty lz4 frame.
   bool as_version_1 = false;
+  bool visits_empty_files = false;
 };
 
 // `packed` is false only if the bytes are the file's own.

@@ -54,5 +54,7 @@ std::unique_ptr<Command> MakeConvertCommand();
 std::unique_ptr<Command> MakeClusterCommand();
 std::unique_ptr<Command> MakePlotCommand();
 std::unique_ptr<Command> MakePhrasesCommand();
+std::unique_ptr<Command> MakeWalksCommand();
+std::unique_ptr<Command> MakeInferCommand();
 
 }  // namespace w2v::cli

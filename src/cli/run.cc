@@ -23,7 +23,9 @@ std::unique_ptr<Command> ChooseCommand(std::span<const std::string_view>& words)
                                     {"convert", &MakeConvertCommand},
                                     {"cluster", &MakeClusterCommand},
                                     {"plot", &MakePlotCommand},
-                                    {"phrases", &MakePhrasesCommand}}) {
+                                    {"phrases", &MakePhrasesCommand},
+                                    {"walks", &MakeWalksCommand},
+                                    {"infer", &MakeInferCommand}}) {
     if (name != known) continue;
     words = words.subspan(1);
     return make();

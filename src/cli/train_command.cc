@@ -7,10 +7,12 @@
 namespace w2v::cli {
 
 std::string_view TrainCommand::usage() const {
-  return "Trains word vectors.\n\n"
+  return "Trains vectors of words, items, nodes or documents.\n\n"
          "usage: w2v-fast -input CORPUS... [-output VECTORS] [flags]\n"
+         "       w2v-fast -graph EDGES... [-output VECTORS] [flags]\n"
          "       w2v-fast -resume CHECKPOINT\n"
-         "       w2v-fast similar | analogy | eval | convert | cluster | plot | phrases -help\n"
+         "       w2v-fast similar | analogy | eval | convert | cluster | plot | phrases | walks | "
+         "infer -help\n"
          "       w2v-fast -version\n\n"
          "Defaults marked * change with -loss or -optimizer; a run starts by printing its own.\n";
 }

@@ -15,6 +15,7 @@
 #include "corpus/choose_words.h"
 #include "corpus/contents.h"
 #include "corpus/encoder.h"
+#include "corpus/graph_corpus.h"
 #include "corpus/read.h"
 #include "corpus/source.h"
 #include "corpus/vocabulary_file.h"
@@ -28,6 +29,23 @@ KeyType KeyTypeOf(const Vocabulary& vocabulary, const Reading& reading, const In
   return typed && std::ranges::all_of(vocabulary.entries(), IsInteger, &WordCount::word)
              ? KeyType::kInteger
              : KeyType::kText;
+}
+
+absl::StatusOr<DocumentLines> DocumentsOf(std::span<const uint64_t> line_ends,
+                                          const Reading& reading, const InputFacts& facts) {
+  if (line_ends.size() > Token::kMaxWords)
+    return Invalid("there are over {} documents", Token::kMaxWords);
+  if (line_ends.empty()) return Invalid("there are no documents");
+  const auto& given = reading.document_keys;
+  if (given && !facts.document_keys.empty()) return Invalid("the documents have keys already");
+  if (!given && facts.document_keys.empty()) return DocumentLines::Numbered(line_ends);
+  const std::vector<std::string>& keys = given ? *given : facts.document_keys;
+  if (keys.size() != line_ends.size())
+    return Invalid("there are {} documents, but {} keys", line_ends.size(), keys.size());
+  const bool integers =
+      (given ? reading.document_key_type : facts.document_key_type) != KeyType::kText &&
+      std::ranges::all_of(keys, IsInteger);
+  return DocumentLines::Keyed(keys, integers ? KeyType::kInteger : KeyType::kText, line_ends);
 }
 
 absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& reading,
@@ -52,8 +70,8 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
     });
   };
   const PieceSource text = phrased ? joined : TextOf(options, reading, facts, copy);
-  Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize,
-                  reading.rules);
+  Encoder encoder(std::move(scratch), phrased ? Tokenize::kSpaces : options.tokenize, reading.rules,
+                  options.documents.has_value());
   W2V_ASSIGN_OR_RETURN(Oddities oddities,
                        encoder.Count(part != nullptr ? part->pieces(text) : text));
   if (phrased) oddities = phrased->oddities;
@@ -75,13 +93,20 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
   W2V_ASSIGN_OR_RETURN(EncodedText encoded,
                        encoder.Encode(vocabulary, options.labels.empty() ? Encoder::kKnownWords
                                                                          : Encoder::kAllWords));
-  if (part == nullptr && std::ranges::none_of(encoded.tokens(), [&](Token token) {
+  // A document to infer may have no known word.
+  const bool may_be_empty = part != nullptr || (options.documents && reading.fixed_words);
+  if (!may_be_empty && std::ranges::none_of(encoded.tokens(), [&](Token token) {
         return token.word() < vocabulary.size();
       })) {
     return Invalid("no word of {} occurs in {}",
                    reading.fixed_words ? "the model" : options.read_vocab, DescribeInputs(options));
   }
-  const Fingerprint fingerprint{encoder.HashOfCounts(), encoded.hash()};
+  Fingerprint fingerprint{encoder.HashOfCounts(), encoded.hash()};
+  std::optional<DocumentLines> documents;
+  if (options.documents) {
+    W2V_ASSIGN_OR_RETURN(documents, DocumentsOf(encoder.line_ends(), reading, facts));
+    fingerprint.order += documents->hash();
+  }
   uint64_t line_breaks = 0;
   for (const WordCounter* counter : encoder.counters()) line_breaks += counter->line_breaks();
   return Corpus::Contents{
@@ -96,7 +121,8 @@ absl::StatusOr<Corpus::Contents> Encode(const Options& options, const Reading& r
                                                            : std::nullopt,
       .output_order = old.size() > 0 ? OldWordsFirst(vocabulary, old) : std::vector<WordId>(),
       .key_type = KeyTypeOf(vocabulary, reading, facts),
-      .tables = facts.tables};
+      .tables = facts.tables,
+      .documents = std::move(documents)};
 }
 
 absl::StatusOr<Corpus::Contents> EncodeWithLabels(const Options& options, const Reading& reading) {
@@ -136,9 +162,11 @@ absl::StatusOr<Corpus::Contents> ReadContents(const Options& options, const Read
   // The counters hold every distinct token; return their memory before the matrices need it.
   const absl::Cleanup release_memory = ReleaseFreeMemory;
   return WithThreads(options.threads, [&] {
+    if (options.walks > 0) return ReadGraph(options, reading);
     auto contents = options.labels.empty() ? Encode(options, reading, nullptr, part)
                                            : EncodeWithLabels(options, reading);
-    if (contents.ok())
+    // Inference needs no list as long as the vocabulary.
+    if (contents.ok() && !(options.documents && reading.fixed_words))
       contents->lone_words = LoneWords(contents->text, contents->vocabulary.size());
     return contents;
   });
@@ -152,6 +180,11 @@ absl::StatusOr<Corpus> Corpus::Read(const Options& options, const Reading& readi
 Corpus::Corpus(Contents contents) : contents_(std::make_shared<Contents>(std::move(contents))) {}
 
 const Vocabulary& Corpus::vocabulary() const { return contents_->vocabulary; }
+
+Vocabulary Corpus::documents() const {
+  const auto& documents = contents_->documents;
+  return documents ? documents->keys() : Vocabulary({});
+}
 
 uint64_t Corpus::tokens() const { return contents_->tokens; }
 
@@ -184,6 +217,13 @@ std::vector<WordId> LoneWords(const EncodedText& text, size_t words) {
     if (!paired[word].load(std::memory_order_relaxed)) lone.push_back(word);
   }
   return lone;
+}
+
+bool HasExamples(const Corpus& corpus) {
+  const Corpus::Contents& contents = corpus.contents();
+  if (contents.documents) return contents.documents->lines() > 0;
+  return contents.walks.has_value() ||
+         !std::ranges::all_of(contents.text.tokens(), &Token::starts_line);
 }
 
 std::vector<uint64_t> CountsInText(const Corpus& corpus) {

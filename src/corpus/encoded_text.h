@@ -39,6 +39,13 @@ struct Fingerprint {
   }
 };
 
+inline constexpr size_t kMostTokensInChunk = 8192;
+
+// Small texts get small chunks, so that the rate falls smoothly and threads share them.
+inline Chunking ChunksOfTokens(size_t tokens) {
+  return {tokens, std::clamp<size_t>(tokens / 256, 256, kMostTokensInChunk)};
+}
+
 // A corpus as tokens in a mapped scratch file, without the words that are not in the vocabulary.
 class EncodedText {
  public:
@@ -50,10 +57,7 @@ class EncodedText {
   std::span<const Token> tokens() const { return tokens_; }
   uint64_t hash() const { return hash_; }
 
-  // Small texts get small chunks, so that the rate falls smoothly and threads share them.
-  Chunking chunking() const {
-    return {tokens_.size(), std::clamp<size_t>(tokens_.size() / 256, 256, 8192)};
-  }
+  Chunking chunking() const { return ChunksOfTokens(tokens_.size()); }
 
  private:
   SharedBytes file_;
@@ -66,6 +70,8 @@ class TokenWriter {
  public:
   explicit TokenWriter(const File& scratch) : scratch_(scratch) {}
 
+  uint64_t tokens() const { return written_ / sizeof(Token); }
+
   absl::Status Append(std::span<const Token> tokens) {
     const auto bytes = std::as_bytes(tokens);
     hash_.Add(bytes);
@@ -74,7 +80,7 @@ class TokenWriter {
 
   absl::StatusOr<EncodedText> Finish() const {
     W2V_ASSIGN_OR_RETURN(SharedBytes file, scratch_.Map());
-    return EncodedText(std::move(file), written_ / sizeof(Token), hash_.value());
+    return EncodedText(std::move(file), tokens(), hash_.value());
   }
 
  private:

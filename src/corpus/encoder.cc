@@ -20,14 +20,18 @@ constexpr WordId kLineBreak = kDropped - 1;
 
 // The vocabulary's id for each of a counter's.
 std::vector<WordId> TranslationFor(const WordCounter& counter, const Vocabulary& vocabulary,
-                                   Encoder::Kept kept) {
+                                   Encoder::Kept kept, bool drops_spelled_breaks) {
   const WordId unknown = kept == Encoder::kAllWords ? vocabulary.size() : kDropped;
   std::vector<WordId> ids(counter.words().size());
   tbb::parallel_for(size_t{0}, ids.size(), [&](size_t local) {
     const std::string& word = counter.words()[local];
-    ids[local] = word == kLineBreakWord && kept != Encoder::kWordsAndLineBreaks
-                     ? kLineBreak
-                     : vocabulary.Find(word).value_or(unknown);
+    if (word == kLineBreakWord && local != WordCounter::kLineBreakId && drops_spelled_breaks) {
+      ids[local] = kDropped;
+    } else if (word == kLineBreakWord && kept != Encoder::kWordsAndLineBreaks) {
+      ids[local] = kLineBreak;
+    } else {
+      ids[local] = vocabulary.Find(word).value_or(unknown);
+    }
   });
   return ids;
 }
@@ -35,6 +39,7 @@ std::vector<WordId> TranslationFor(const WordCounter& counter, const Vocabulary&
 struct Translated {
   std::vector<Token> tokens;
   bool ends_line = false;  // A line break comes after the last token.
+  std::vector<uint64_t> line_ends = {};
 };
 
 Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& translation) {
@@ -51,10 +56,21 @@ Translated Translate(std::span<const WordId> locals, const std::vector<WordId>& 
   return {std::move(tokens), line_broke};
 }
 
+std::vector<uint64_t> LineEndsOf(std::span<const WordId> locals,
+                                 const std::vector<WordId>& translation) {
+  std::vector<uint64_t> ends;
+  for (uint64_t count = 0; const WordId local : locals) {
+    if (translation[local] == kLineBreak) ends.push_back(count);
+    count += static_cast<uint64_t>(translation[local] < kLineBreak);
+  }
+  return ends;
+}
+
 }  // namespace
 
-Encoder::Encoder(File scratch, Tokenize rule, TextRules rules)
+Encoder::Encoder(File scratch, Tokenize rule, TextRules rules, bool lines_are_documents)
     : scratch_(std::move(scratch)),
+      lines_are_documents_(lines_are_documents),
       text_counters_([=] { return WordCounter(Tokenizer(rule, false, rules)); }),
       token_counters_([=] { return WordCounter(Tokenizer(rule, true, rules)); }) {}
 
@@ -101,12 +117,15 @@ uint64_t Encoder::HashOfCounts() const {
 absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, Kept kept) {
   absl::flat_hash_map<const WordCounter*, std::vector<WordId>> translations;
   for (const WordCounter* counter : used_counters_)
-    translations[counter] = TranslationFor(*counter, vocabulary, kept);
+    translations[counter] = TranslationFor(*counter, vocabulary, kept, lines_are_documents_);
   const auto translate = [&](size_t index) -> absl::StatusOr<Translated> {
     const Scanned& piece = pieces_[index];
     std::vector<WordId> locals(piece.length);
     W2V_RETURN_IF_ERROR(scratch_.ReadAt(piece.offset, std::as_writable_bytes(std::span(locals))));
-    return Translate(locals, translations.at(piece.counter));
+    Translated translated = Translate(locals, translations.at(piece.counter));
+    if (lines_are_documents_)
+      translated.line_ends = LineEndsOf(locals, translations.at(piece.counter));
+    return translated;
   };
   // Pieces only shrink, so a write never reaches one that is still to be read.
   static_assert(sizeof(Token) == sizeof(WordId));
@@ -116,6 +135,7 @@ absl::StatusOr<EncodedText> Encoder::Encode(const Vocabulary& vocabulary, Kept k
     std::vector<Token>& tokens = piece.tokens;
     if (line_broke && !tokens.empty()) tokens.front() = Token(tokens.front().word(), true);
     line_broke = piece.ends_line || (line_broke && tokens.empty());
+    for (const uint64_t end : piece.line_ends) line_ends_.push_back(writer.tokens() + end);
     return writer.Append(tokens);
   };
   W2V_RETURN_IF_ERROR(MapInOrder(pieces_.size(), translate, append));

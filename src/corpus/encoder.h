@@ -18,8 +18,9 @@ namespace w2v {
 // Counts a text while writing it to a scratch file as local ids, then translates those in place.
 class Encoder {
  public:
-  // The last two are for the Tokenizer.
-  Encoder(File scratch, Tokenize rule, TextRules rules);
+  // `rule` and `rules` are for the Tokenizer. Where lines are documents, kLineBreakWord in the text
+  // does not end one.
+  Encoder(File scratch, Tokenize rule, TextRules rules, bool lines_are_documents = false);
 
   absl::StatusOr<Oddities> Count(const PieceSource& text);
 
@@ -33,6 +34,8 @@ class Encoder {
     kWordsAndLineBreaks,  // The vocabulary has kLineBreakWord.
   };
   absl::StatusOr<EncodedText> Encode(const Vocabulary& vocabulary, Kept kept);
+  // After Encode, if lines are documents: the place in the text at which each ends.
+  std::span<const uint64_t> line_ends() const { return line_ends_; }
 
  private:
   // The local ids of one piece.
@@ -45,6 +48,8 @@ class Encoder {
   absl::Status Scan(std::span<const Piece> batch);
 
   File scratch_;
+  bool lines_are_documents_;
+  std::vector<uint64_t> line_ends_;
   uint64_t written_ = 0;
   std::vector<Scanned> pieces_;
   // The same bytes may be one whole token, or text with several words.

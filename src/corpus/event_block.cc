@@ -42,6 +42,7 @@ class EventReader {
     }
     if (ordered) W2V_RETURN_IF_ERROR(ReadOrder(cells[kOrderColumn], row));
     if (cells[kGroupColumn].kind == Cell::kList) return Invalid("-group-by has a list, not a key");
+    block_.integer_groups &= cells[kGroupColumn].kind == Cell::kInteger;
     if (token.kind != Cell::kList) return AddEvent(cells[kGroupColumn].text, token);
     for (const Cell& item : token.items) {
       if (item.kind != Cell::kEmpty) W2V_RETURN_IF_ERROR(AddEvent(cells[kGroupColumn].text, item));

@@ -40,6 +40,7 @@ struct EventBlock {
   std::array<size_t, kEventPartitions + 1> starts{};
   TableCounts counts;
   bool only_integers = true;  // Of the tokens.
+  bool integer_groups = true;
   // For the tokens and the groups: whether each key is like 17850.0.
   std::array<bool, 2> only_floats = {true, true};
   OrderEvidence order;

@@ -11,6 +11,7 @@
 #include "base/binary.h"
 #include "base/parallel.h"
 #include "base/status.h"
+#include "base/unicode.h"
 
 namespace w2v {
 namespace {
@@ -90,7 +91,7 @@ std::string_view EventLog::KeyOf(const Event& event, EventColumn column) const {
                                                                                           : key;
 }
 
-absl::StatusOr<std::array<uint64_t, 2>> EventLog::Group(size_t partition, const EventOrder& order) {
+absl::StatusOr<EventLog::Grouped> EventLog::Group(size_t partition, const EventOrder& order) {
   std::string bytes;
   bytes.reserve(events_.Size(partition));
   for (bool more = true; more;) {
@@ -122,7 +123,7 @@ absl::StatusOr<std::array<uint64_t, 2>> EventLog::Group(size_t partition, const 
   });
 
   StretchWriter writer(lines_, partition);
-  uint64_t lines = 0;
+  Grouped made{.groups = ends.size()};
   for (size_t begin = 0; const size_t end : ends) {
     const std::span<Sortable> group(&sorted[begin], end - begin);
     const uint64_t position = Event::StoredAt(group.front().stored).position;
@@ -134,11 +135,14 @@ absl::StatusOr<std::array<uint64_t, 2>> EventLog::Group(size_t partition, const 
           writer.Add(position, KeyOf(Event::StoredAt(sorted[begin].stored), kTokenColumn)));
       if (begin + 1 < end && !order.Parts(sorted[begin].moment, sorted[begin + 1].moment)) continue;
       W2V_RETURN_IF_ERROR(writer.Add(position, "\n"));
-      ++lines;
+      ++made.lines;
+      if (options_.documents)
+        made.keys.emplace_back(
+            position, EscapeInvalid(KeyOf(Event::StoredAt(sorted[begin].stored), kGroupColumn)));
     }
   }
   W2V_RETURN_IF_ERROR(writer.Flush());
-  return std::array<uint64_t, 2>{ends.size(), lines};
+  return made;
 }
 
 absl::Status EventLog::Merge(PieceWriter& writer) {
@@ -174,16 +178,21 @@ absl::Status EventLog::Merge(PieceWriter& writer) {
   return writer.Flush();
 }
 
-absl::Status EventLog::WriteLines(PieceWriter& writer, TableReport& report) {
+absl::Status EventLog::WriteLines(PieceWriter& writer, TableReport& report,
+                                  std::vector<std::string>& keys) {
   W2V_ASSIGN_OR_RETURN(const EventOrder order, EventOrder::Decide(evidence_, options_));
   report.order_unit = order.unit;
   const auto group = [&](size_t partition) { return Group(partition, order); };
-  const auto count = [&](size_t /*partition*/, std::array<uint64_t, 2> made) {
-    report.groups += made[0];
-    report.lines += made[1];
+  decltype(Grouped::keys) placed_keys;
+  const auto count = [&](size_t /*partition*/, Grouped made) {
+    report.groups += made.groups;
+    report.lines += made.lines;
+    placed_keys.append_range(made.keys | std::views::as_rvalue);
     return absl::OkStatus();
   };
   W2V_RETURN_IF_ERROR(MapInOrder(kEventPartitions, group, count));
+  std::ranges::sort(placed_keys);
+  keys.append_range(placed_keys | std::views::values | std::views::as_rvalue);
   return Merge(writer);
 }
 

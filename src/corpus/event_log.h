@@ -25,14 +25,22 @@ class EventLog {
 
   // In the order of the blocks' numbers. A table's blocks come together.
   absl::Status Add(const EventBlock& block, bool starts_table);
-  // Call it once. The groups come in the order of their first events.
-  absl::Status WriteLines(PieceWriter& writer, TableReport& report);
+  // Call it once. The groups come in the order of their first events. With documents, `keys` gets
+  // each line's group.
+  absl::Status WriteLines(PieceWriter& writer, TableReport& report, std::vector<std::string>& keys);
 
  private:
   EventLog(const Options& options, File events, File lines);
 
-  // Moves a partition from `events_` to `lines_`, and returns its numbers of groups and lines.
-  absl::StatusOr<std::array<uint64_t, 2>> Group(size_t partition, const EventOrder& order);
+  struct Grouped {
+    uint64_t groups = 0;
+    uint64_t lines = 0;
+    // With documents, each line's group: the position of its first event, and its key.
+    std::vector<std::pair<uint64_t, std::string>> keys = {};
+  };
+
+  // Moves a partition from `events_` to `lines_`.
+  absl::StatusOr<Grouped> Group(size_t partition, const EventOrder& order);
   absl::Status Merge(PieceWriter& writer);
   std::string_view KeyOf(const Event& event, EventColumn column) const;
 

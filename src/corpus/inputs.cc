@@ -3,6 +3,7 @@
 #include "base/documents.h"
 #include "base/status.h"
 #include "base/text.h"
+#include "base/unicode.h"
 #include "corpus/piece_writer.h"
 #include "corpus/table_text.h"
 #include "options/input.h"
@@ -20,10 +21,16 @@ class InputReader {
       : options_(options), reading_(reading), sink_(sink), facts_(facts) {}
 
   absl::Status Read() {
+    if (reading_.edges) return Invalid("an edge list needs -walks");
+    if (options_.document_per == DocumentUnit::kFile &&
+        (reading_.sentences || reading_.texts || reading_.frame))
+      return Invalid("-document-per file needs files");
     if (reading_.sentences || reading_.texts) return ReadLists();
     W2V_RETURN_IF_ERROR(
         reading_.frame ? ReadFrame(reading_.frame, "the data frame", tables_.wanted(), add_block_)
-                       : ReadFiles());
+                       : ForEachInput(options_, reading_, [this](const Document& document) {
+                           return ReadDocument(document);
+                         }));
     W2V_RETURN_IF_ERROR(tables_.Finish());
     facts_.only_integers = tables_.only_integers() && !facts_.has_text;
     return absl::OkStatus();
@@ -31,16 +38,21 @@ class InputReader {
 
  private:
   // Held-out lines may be plain, even if the corpus is a table.
-  bool NeedsTable() const { return !options_.column.empty() && !reading_.fixed_words; }
+  bool NeedsTable() const {
+    return (!options_.column.empty() && (documents_ || !reading_.fixed_words)) ||
+           !options_.id_column.empty();
+  }
 
   absl::Status ReadLists() {
     if (NeedsTable() || (!options_.separator.empty() && !reading_.fixed_words))
-      return Invalid("-column and -separator are for files and data frames, not for lists");
-    PieceWriter writer(reading_.texts ? "the texts" : "the sentences", sink_, cuts_);
+      return Invalid(
+          "-column, -id-column and -separator are for files and data frames, not for lists");
+    PieceWriter writer(reading_.texts ? "the texts" : "the sentences", sink_, cuts_, documents_);
     const TextSink add_text = [&](std::string_view text) {
       TableCounts& counts = facts_.tables.counts;
       ++counts.rows;
       if (TextCell(text).kind != Cell::kEmpty) return writer.AddText(text);
+      if (documents_) return writer.AddEmptyLine();
       ++counts.without_text;
       return absl::OkStatus();
     };
@@ -53,24 +65,19 @@ class InputReader {
     return writer.Flush();
   }
 
-  absl::Status ReadFiles() {
-    if (options_.inputs.empty()) return Invalid("no corpus; name one with -input");
-    W2V_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFiles(options_.inputs));
-    const Opening opening{
-        options_.encoding,
-        {options_.temp_dir, options_.encoding.empty(), reading_.rules.as_version_1},
-        // A mapped log would count as memory, and the rows are copied anyway.
-        reading_.map_files && options_.group_by.empty()};
-    for (const std::string& file : files) {
-      W2V_RETURN_IF_ERROR(ForEachDocument(
-          file, opening, [this](const Document& document) { return ReadDocument(document); }));
-    }
-    return absl::OkStatus();
+  absl::Status ReadAsOneLine(const Document& document) {
+    facts_.document_keys.push_back(EscapeInvalid(document.name));
+    const PieceSink flatten = [&](Piece piece) {
+      piece.text = SharedBytes::Of(OnOneLine(piece.text.bytes) + (piece.ends_file ? "\n" : ""));
+      return sink_(std::move(piece));
+    };
+    return CutDocument(document, flatten, cuts_);
   }
 
   absl::Status ReadDocument(const Document& document) {
+    if (options_.document_per == DocumentUnit::kFile) return ReadAsOneLine(document);
     if (!options_.separator.empty())
-      return ReadSeparated(document, SeparatorOf(options_), add_block_);
+      return ReadSeparated(document, SeparatorOf(options_), documents_, add_block_);
     W2V_ASSIGN_OR_RETURN(const InputFormat found, FormatOf(document));
     const InputFormat format =
         options_.input_format.value_or(reading_.rules.as_version_1 ? InputFormat::kText : found);
@@ -91,7 +98,8 @@ class InputReader {
   const PieceSink& sink_;
   InputFacts& facts_;
   Cuts cuts_ = CutsFor(options_.tokenize, reading_.rules);
-  TableText tables_{options_, cuts_, sink_, facts_.tables};
+  bool documents_ = options_.documents.has_value();
+  TableText tables_{options_, cuts_, sink_, facts_};
   BlockSink add_block_ = [this](RowBlock block) {
     // An event log gives no piece until all of it is read.
     if (reading_.on_progress) W2V_RETURN_IF_ERROR(reading_.on_progress());
@@ -106,6 +114,20 @@ absl::Status Copy(const Piece& piece, const File& copy) {
 }
 
 }  // namespace
+
+absl::Status ForEachInput(const Options& options, const Reading& reading,
+                          const DocumentVisitor& visit) {
+  if (options.inputs.empty()) return Invalid("no corpus; name one with -input");
+  W2V_ASSIGN_OR_RETURN(const std::vector<std::string> files, ListFiles(options.inputs));
+  const Opening opening{
+      options.encoding,
+      {options.temp_dir, options.encoding.empty(), reading.rules.as_version_1,
+       options.document_per == DocumentUnit::kFile},
+      // A mapped log or graph would count as memory, and the rows are copied anyway.
+      reading.map_files && options.group_by.empty() && options.walks == 0};
+  for (const std::string& file : files) W2V_RETURN_IF_ERROR(ForEachDocument(file, opening, visit));
+  return absl::OkStatus();
+}
 
 PieceSource TextOf(const Options& options, const Reading& reading, InputFacts& facts,
                    const File* copy) {

@@ -1,9 +1,16 @@
 #include "corpus/piece_writer.h"
 
 #include "base/status.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
 namespace w2v {
+
+std::string OnOneLine(std::string_view text) {
+  std::string line(text);
+  for (char& byte : line) byte = IsLineEnd(byte) ? ' ' : byte;
+  return line;
+}
 
 void AppendToken(std::string_view token, std::string& tokens) {
   // One byte too many is enough for a token to be skipped.
@@ -26,12 +33,17 @@ absl::Status PieceWriter::MakeRoom(bool whole_tokens, size_t bytes) {
 
 absl::Status PieceWriter::AddText(std::string_view text) {
   W2V_RETURN_IF_ERROR(MakeRoom(false, text.size() + 1));
-  buffer_ += text;
-  if (!text.ends_with('\n')) buffer_ += '\n';
+  lines_are_documents_ ? buffer_ += OnOneLine(text) : buffer_ += text;
+  if (lines_are_documents_ || !text.ends_with('\n')) buffer_ += '\n';
   return absl::OkStatus();
 }
 
 absl::Status PieceWriter::AddToken(std::string_view token) {
+  if (!lines_are_documents_ || std::ranges::none_of(token, IsLineEnd)) return AddWholeToken(token);
+  return Trim(token, " \r\n").empty() ? absl::OkStatus() : AddWholeToken(OnOneLine(token));
+}
+
+absl::Status PieceWriter::AddWholeToken(std::string_view token) {
   const auto add = [&](std::string_view part) {
     W2V_RETURN_IF_ERROR(MakeRoom(true, part.size() + 1));
     AppendToken(part, buffer_);

@@ -11,7 +11,8 @@ namespace {
 absl::StatusOr<WholeText> ReadWholeText(const Options& options, const Reading& reading,
                                         InputFacts& facts, Oddities& oddities) {
   W2V_ASSIGN_OR_RETURN(File scratch, File::Scratch(options.temp_dir));
-  Encoder encoder(std::move(scratch), options.tokenize, reading.rules);
+  Encoder encoder(std::move(scratch), options.tokenize, reading.rules,
+                  options.documents.has_value());
   W2V_ASSIGN_OR_RETURN(oddities, encoder.Count(TextOf(options, reading, facts)));
   Options every_word = options;
   every_word.min_count = every_word.max_vocab = 0;

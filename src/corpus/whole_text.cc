@@ -143,6 +143,25 @@ absl::StatusOr<WholeText> JoinPhrases(const WholeText& whole, std::span<const Ph
   return WholeText{Vocabulary(std::move(words)), std::move(text)};
 }
 
+void AppendCell(std::string_view word, std::string& text) {
+  if (!NeedsQuotes(word)) return void(text += word);
+  text += Format("\"{}\"", absl::StrReplaceAll({word.data(), word.size()}, {{"\"", "\"\""}}));
+}
+
+absl::Status SpellInOrder(size_t count, const std::function<std::string(size_t)>& spell,
+                          const std::function<absl::Status(std::string)>& sink) {
+  // Not a pipeline, since the sink may do parallel work of its own on this thread.
+  const Chunking rounds{count, 64};
+  for (size_t round = 0; round < rounds.chunks(); ++round) {
+    const size_t first = rounds[round].begin;
+    std::vector<std::string> parts(rounds[round].end - first);
+    tbb::parallel_for(size_t{0}, parts.size(),
+                      [&](size_t part) { parts[part] = spell(first + part); });
+    for (std::string& part : parts) W2V_RETURN_IF_ERROR(sink(std::move(part)));
+  }
+  return absl::OkStatus();
+}
+
 absl::Status Spell(const WholeText& whole, Spelling spelling,
                    const std::function<absl::Status(std::string)>& sink) {
   const std::span<const Token> tokens = whole.text.tokens();
@@ -155,8 +174,8 @@ absl::Status Spell(const WholeText& whole, Spelling spelling,
     for (size_t at = chunks[chunk].begin; at < chunks[chunk].end; ++at) {
       const bool ends_line = tokens[at].word() == line_break;
       const std::string& word = words[tokens[at].word()].word;
-      if (spelling == Spelling::kTabs && NeedsQuotes(word)) {
-        text += Format("\"{}\"", absl::StrReplaceAll(word, {{"\"", "\"\""}}));
+      if (spelling == Spelling::kTabs && !ends_line) {
+        AppendCell(word, text);
       } else {
         text += ends_line ? std::string_view("\n") : word;
       }
@@ -168,16 +187,7 @@ absl::Status Spell(const WholeText& whole, Spelling spelling,
     }
     return text;
   };
-  // Not a pipeline, since the sink may do parallel work of its own on this thread.
-  const Chunking rounds{chunks.chunks(), 64};
-  for (size_t round = 0; round < rounds.chunks(); ++round) {
-    const size_t first = rounds[round].begin;
-    std::vector<std::string> parts(rounds[round].end - first);
-    tbb::parallel_for(size_t{0}, parts.size(),
-                      [&](size_t part) { parts[part] = spell(first + part); });
-    for (std::string& part : parts) W2V_RETURN_IF_ERROR(sink(std::move(part)));
-  }
-  return absl::OkStatus();
+  return SpellInOrder(chunks.chunks(), spell, sink);
 }
 
 absl::Status SaveText(const WholeText& whole, Spelling spelling, OutputFile& file) {

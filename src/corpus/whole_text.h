@@ -32,6 +32,13 @@ enum class Spelling {
   kWholeTokens,  // As Piece::whole_tokens says.
 };
 
+// As Spelling::kTabs has it.
+void AppendCell(std::string_view word, std::string& text);
+
+// Threads spell the parts, and the sink gets them in order, on the caller's thread.
+absl::Status SpellInOrder(size_t count, const std::function<std::string(size_t)>& spell,
+                          const std::function<absl::Status(std::string)>& sink);
+
 // Passes on the text in parts that hold whole words.
 absl::Status Spell(const WholeText& whole, Spelling spelling,
                    const std::function<absl::Status(std::string)>& sink);

@@ -15,7 +15,6 @@
 namespace w2v {
 namespace {
 
-constexpr WordId kLineBreakId = 0;
 // A longer token of prose, such as a Chinese sentence, seldom comes again, but its words do.
 constexpr size_t kLongestRepeatedProse = 48;
 

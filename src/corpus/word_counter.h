@@ -22,6 +22,8 @@ namespace w2v {
 // the vocabulary's. A word that comes from several tokens has several ids.
 class WordCounter {
  public:
+  static constexpr WordId kLineBreakId = 0;
+
   explicit WordCounter(Tokenizer tokenizer);
 
   // Returns the local ids of the piece's words. `number` is its place in the text, and must rise.

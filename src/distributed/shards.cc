@@ -37,6 +37,7 @@ absl::Status CheckShardable(const Options& options, const Reading& reading) {
   if (!TraitsOf(options.loss).works_on_copies || options.max_steps > 0 || options.deterministic) {
     return Invalid("-loss multilabel, -max-steps and -deterministic need a single process");
   }
+  if (options.documents) return Invalid("-documents needs a single process");
   if (JoinsPhrases(options, reading)) {
     return Invalid("several processes cannot join phrases; run w2v-fast phrases first");
   }
@@ -138,6 +139,11 @@ absl::StatusOr<Corpus> ReadShard(const Options& options, const Reading& reading,
       .pieces = [&](PieceSource text) { return ShardOf(std::move(text), ranks); },
       .select = [&](const auto&... arguments) { return SelectTogether(arguments..., ranks); }};
   W2V_ASSIGN_OR_RETURN(Corpus::Contents contents, ReadContents(options, reading, &shard));
+  if (auto& walks = contents.walks) {  // Every rank has the whole graph.
+    walks->part = ranks.rank();
+    walks->parts = ranks.size();
+    return Corpus(std::move(contents));
+  }
   if (std::ranges::min(ranks.Gather(contents.tokens)) == 0) {
     return Invalid("{} has too little text for {} ranks: each takes {} KB at a time",
                    DescribeInputs(options), ranks.size(), Piece::kMaxBytes >> 10);

@@ -115,6 +115,8 @@ absl::Status Write(const RunState& state, Writer& out) {
               Number(state.rules.folds_twins ? 1 : 0) + Number(state.rules.as_version_1 ? 1 : 0));
   if (state.phrases) out.Section("phrases", List(state.phrases->entries(), SpellPhrase));
   out.Section("keys", Number(std::to_underlying(state.key_type)));
+  if (state.model.Has(kDocuments))
+    out.Section("document-keys", Number(std::to_underlying(state.document_key_type)));
   out.Section("words", SpellWords(state.vocabulary));
   out.Section("order", List(state.output_order, Number));
 

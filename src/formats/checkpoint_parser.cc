@@ -141,7 +141,13 @@ absl::Status Assemble(const std::vector<StoredTable>& tables, RunState& state) {
     return Misfit();
   }
   W2V_ASSIGN_OR_RETURN(state.model, ReadModel(tables, LayoutFor(state.config)));
-  return absl::OkStatus();
+  if (!state.config.options.documents) return absl::OkStatus();
+  if (!has(kDocuments, state.vocabulary)) return Misfit();
+  const auto keys = std::get<Vocabulary>(state.model.table(kDocuments).keys).entries();
+  return !keys.empty() && (state.document_key_type == KeyType::kText ||
+                           std::ranges::all_of(keys, IsInteger, &WordCount::word))
+             ? absl::OkStatus()
+             : Misfit();
 }
 
 absl::StatusOr<Checkpoint> ReadVersion1(Reader in) {
@@ -222,10 +228,11 @@ absl::StatusOr<Checkpoint> ReadVersion2(Reader file) {
                        [](Reader& in) { return TextRules{in.Number() != 0, in.Number() != 0}; }),
       .cursor = section("cursor", &Reader::ReadCursor),
       .model = {}};
-  if (stored.contains("keys")) {
-    const uint64_t type = section("keys", &Reader::Number);
+  for (const auto& [tag, key_type] :
+       {std::pair("keys", &state.key_type), std::pair("document-keys", &state.document_key_type)}) {
+    const uint64_t type = stored.contains(tag) ? section(tag, &Reader::Number) : 0;
     if (std::cmp_greater(type, std::to_underlying(KeyType::kRow))) return Misfit();
-    state.key_type = static_cast<KeyType>(type);
+    *key_type = static_cast<KeyType>(type);
   }
   if (stored.contains("phrases")) {
     state.phrases = Phrases(section("phrases", [](Reader& in) {

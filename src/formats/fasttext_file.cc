@@ -173,7 +173,7 @@ Header HeaderOf(const Config& config) {
           .epochs = narrow(recipe.epochs),
           .min_count = narrow(options.min_count),
           .negative = narrow(recipe.negative > 0 ? recipe.negative : 5),
-          .architecture = options.cbow ? Header::kCbow : Header::kSkipGram,
+          .architecture = Recipe(options).cbow ? Header::kCbow : Header::kSkipGram,
           .buckets = narrow(rule.buckets),
           .shortest = narrow(rule.shortest),
           .longest = narrow(rule.longest),

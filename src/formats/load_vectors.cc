@@ -141,9 +141,9 @@ absl::StatusOr<Embeddings> ReadModel(std::string_view bytes, const std::string& 
                                      const Loading& loading) {
   W2V_ASSIGN_OR_RETURN(const Checkpoint checkpoint,
                        (IsFastText(bytes) ? ParseFastText : ParseCheckpoint)(bytes, path));
-  if (loading.model != nullptr && LimitOf(loading) >= checkpoint.vocabulary().size())
-    *loading.model = checkpoint;
   W2V_ASSIGN_OR_RETURN(Embeddings all, checkpoint.Vectors(loading.which));
+  if (loading.model != nullptr && LimitOf(loading) >= all.vocabulary.size())
+    *loading.model = checkpoint;
   if (LimitOf(loading) >= all.vocabulary.size()) return all;
   const auto first = all.vocabulary.entries().first(loading.limit);
   all.vocabulary = Vocabulary({first.begin(), first.end()});
@@ -160,8 +160,7 @@ absl::StatusOr<Embeddings> Parse(const SharedBytes& file, const std::string& pat
   if (IsCheckpoint(file.bytes) || IsFastText(file.bytes))
     return ReadModel(file.bytes, path, loading);
   if (loading.which != WhichVectors::kInput) {
-    return Invalid("{} has one vector for each word; a checkpoint has the output vectors too",
-                   path);
+    return Invalid("{} has one vector for each word; only a checkpoint has other kinds", path);
   }
   if (array) return ReadArray(file, path, loading);
   if (IsBareTsv(file.bytes, path)) return ReadTsv(file.bytes, path, loading);

@@ -44,13 +44,25 @@ double Checkpoint::fraction() const { return state_->cursor.fraction; }
 
 Settings& Checkpoint::notes() { return state_->notes; }
 
+bool Checkpoint::has_word_vectors() const { return state_->config.recipe.trains_words; }
+
+bool Checkpoint::has_documents() const { return state_->config.options.documents.has_value(); }
+
 bool Checkpoint::has_output_vectors() const {
   const Model& model = state_->model;
-  return model.Has(kOutputs) && std::holds_alternative<RunWords>(model.table(kOutputs).keys);
+  return has_word_vectors() && model.Has(kOutputs) &&
+         std::holds_alternative<RunWords>(model.table(kOutputs).keys);
 }
 
 absl::StatusOr<Embeddings> Checkpoint::Vectors(WhichVectors which) const {
   const Model& model = state_->model;
+  if (which == WhichVectors::kDocuments || (which == WhichVectors::kInput && !has_word_vectors())) {
+    if (!has_documents()) return Invalid("this model has no documents");
+    const Table& documents = model.table(kDocuments);
+    return Embeddings{std::get<Vocabulary>(documents.keys),
+                      documents.rows.Share(documents.rows.rows(), model.layout.size), nullptr,
+                      state_->document_key_type};
+  }
   const size_t words = vocabulary().size();
   if (which != WhichVectors::kInput && !has_output_vectors()) {
     return Invalid("this model has no output vector for each word");

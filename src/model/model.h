@@ -47,6 +47,7 @@ inline constexpr TableKind kInputs{"inputs", Side::kInput, 0};
 inline constexpr TableKind kOutputs{"outputs", Side::kOutput, 1};
 inline constexpr TableKind kNodes{"nodes", Side::kOutput, 2};  // Of the Huffman tree.
 inline constexpr TableKind kNgrams{"ngrams", Side::kInput, 3};
+inline constexpr TableKind kDocuments{"documents", Side::kInput, 4};
 
 struct TableShape {
   TableKind kind;

@@ -40,6 +40,7 @@ struct RunState {
 
   Cursor cursor = {};
   Model model;
+  KeyType document_key_type = KeyType::kText;
 };
 
 RowLayout LayoutFor(const Config& config);

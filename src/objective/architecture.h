@@ -31,8 +31,9 @@ class Architecture {
   }
   // Each word's rate, as a multiple of the run's. The last stands for all later words too.
   void UseRates(std::span<const float> rates) { rates_ = rates; }
+  void UseDocuments(const Replica& documents) { documents_ = &documents; }
   // The position of a passage's first group; see Window::Start.
-  size_t Start(Passage& passage, Random& random) const { return window_.Start(passage, random); }
+  virtual size_t Start(Passage& passage, Random& random) { return window_.Start(passage, random); }
   // Call it at the end of a passage or a batch: steps may be held back until then.
   void Flush() {
     if (subwords_) subwords_->CloseAll();
@@ -43,12 +44,14 @@ class Architecture {
                       const Losses& losses) = 0;
 
  protected:
-  // Where the steps of a word's input row go.
-  float* StepsOf(WordId word, float* row) {
-    if (inputs_.frozen(word)) return discarded_[0].data();
+  // Where the steps of an input row go.
+  float* StepsOf(const Replica& table, WordId index, float* row) {
+    if (table.frozen(index)) return discarded_[0].data();
     return updater_.StepsOf(row, Side::kInput);
   }
 
+  bool has_documents() const { return documents_ != nullptr; }
+  const Replica& documents() const { return *documents_; }
   float RateOf(WordId word) const { return rates_[std::min<size_t>(word, rates_.size() - 1)]; }
 
   const Replica& inputs_;
@@ -60,6 +63,7 @@ class Architecture {
  private:
   static constexpr std::array kSameRates = {1.0F};
 
+  const Replica* documents_ = nullptr;
   std::span<const float> rates_ = kSameRates;
   Matrix discarded_ = Matrix::Zeros(1, updater_.width()).value();
 };
@@ -75,7 +79,7 @@ class SkipGram : public Architecture {
 };
 
 // The mean of a window's input vectors predicts the word at its centre. The loss is not linear
-// in that mean, so here each centre does draw a radius.
+// in that mean, so here each centre does draw a radius. A document is in every window of its text.
 class Cbow : public Architecture {
  public:
   using Architecture::Architecture;
@@ -84,13 +88,16 @@ class Cbow : public Architecture {
               const Losses& losses) override;
 
  private:
-  // Fills the four lists below, and returns the rows in each centre's window.
-  GroupValues DrawWindows(const Band& band, Random& random);
+  // These fill the lists below. `counts` is of the rows in each centre's window.
+  void DrawWindows(const Band& band, Random& random, GroupValues& counts);
+  void AddDocuments(const Passage& passage, size_t position, GroupValues& counts);
+  void Spread(const Band& band, const ConstGroupRows& steps);
 
   // The group's means, then their steps.
   Matrix scratch_ = Matrix::Zeros(2 * kGroup, updater_.width()).value();
   std::vector<size_t> context_places_;  // In the band.
-  std::vector<float*> context_;
+  std::vector<WordId> context_documents_;
+  std::vector<float*> context_;       // The words' rows, and then the documents'.
   std::vector<GroupValues> members_;  // 1 where a word is in a centre's window, else 0.
   std::vector<GroupValues> shares_;   // Its share of the window's mean.
 };

@@ -18,9 +18,10 @@ constexpr size_t kNoiseLookAhead = 2;
 NegativeSampling::Sharing::Sharing(const Config& config) {
   const Tuning& tuning = config.tuning;
   const Recipe& recipe = config.recipe;
-  apart = config.options.cbow && recipe.epochs > tuning.most_cbow_epochs_with_shared_noise;
+  apart = recipe.cbow && recipe.epochs > tuning.most_cbow_epochs_with_shared_noise;
   if (apart) return;
   life = static_cast<uint32_t>(recipe.ngrams ? tuning.noise_life_with_subwords : tuning.noise_life);
+  if (config.options.documents) life = static_cast<uint32_t>(tuning.noise_life_with_documents);
   double weight = recipe.ngrams ? tuning.most_noise_weight_with_subwords : tuning.most_noise_weight;
   if (!recipe.batched) weight = std::clamp(tuning.most_noise_step / recipe.first_rate, 1.0, weight);
   most_weight = static_cast<float>(weight);

@@ -85,9 +85,58 @@ absl::Status CheckTables(const Options& options) {
   });
 }
 
+absl::Status CheckGraph(const Options& options, const Recipe& recipe) {
+  if (const Options usual; options.walks == 0) {
+    return FirstOf(
+        {{options.walk_length != usual.walk_length || options.p != usual.p ||
+              options.q != usual.q || options.directed || !options.source.empty() ||
+              !options.target.empty() || !options.weight.empty() || options.header.has_value(),
+          "-walk-length, -p, -q, -directed, -source, -target, -weight and -header are for "
+          "-graph"}});
+  }
+  return FirstOf({
+      {!options.column.empty() || !options.group_by.empty() || !options.separator.empty(),
+       "a graph's columns are -source, -target and -weight, and its separator is found by itself"},
+      {options.tokenize == Tokenize::kWords || options.phrases > 0 || !options.read_phrases.empty(),
+       "a graph's keys stay whole, so -tokenize words and phrases do not apply"},
+      {!options.read_vocab.empty(),
+       "a graph's counts come from its walks, so it has no -read-vocab"},
+      {options.documents.has_value(), "a graph has no -documents"},
+      {recipe.loss == Loss::kMultiLabel,
+       "-loss multilabel needs all the walks at once; train on what w2v-fast walks writes"},
+  });
+}
+
+absl::Status CheckDocuments(const Options& options, const Recipe& recipe) {
+  const bool files = options.document_per == DocumentUnit::kFile;
+  if (!options.documents) {
+    return FirstOf({{options.train_words.has_value() || files || !options.id_column.empty(),
+                     "-train-words, -document-per and -id-column are for -documents"}});
+  }
+  const bool dbow = options.documents == DocumentModel::kDbow;
+  return FirstOf({
+      {dbow && options.cbow, "dbow goes with skip-gram; -documents dm is CBOW's counterpart"},
+      {!dbow && options.train_words == false, "dm always trains the words"},
+      {!recipe.trains_words && recipe.ngrams, "dbow has subwords only with -train-words 1"},
+      {files &&
+           (!options.column.empty() || !options.id_column.empty() || !options.separator.empty() ||
+            options.input_format.value_or(InputFormat::kText) != InputFormat::kText),
+       "-document-per file reads each file as plain text, and its path is its key"},
+      {!options.id_column.empty() && !options.group_by.empty(),
+       "with -group-by each group is a document, and has its key already; drop -id-column"},
+      {!options.id_column.empty() && !options.separator.empty(),
+       "-id-column is for tables, and -separator for plain lines"},
+      {!options.validate.empty(), "held-out documents have no vectors, so they cannot -validate"},
+      {recipe.loss == Loss::kMultiLabel,
+       "-loss multilabel has an example for each word, and none for -documents"},
+  });
+}
+
 }  // namespace
 
 absl::Status CheckConflicts(const Options& options, const Recipe& recipe) {
+  W2V_RETURN_IF_ERROR(CheckGraph(options, recipe));
+  W2V_RETURN_IF_ERROR(CheckDocuments(options, recipe));
   W2V_RETURN_IF_ERROR(CheckTables(options));
   const LossTraits& loss = TraitsOf(recipe.loss);
   W2V_RETURN_IF_ERROR(loss.examples == Examples::kWindows ? CheckWindows(options, recipe)

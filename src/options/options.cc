@@ -16,6 +16,8 @@ namespace {
 // In the order of the enumerations.
 constexpr std::array kTokenizers = {"spaces", "words"};
 constexpr std::array kInputFormats = {"text", "jsonl", "csv", "tsv", "parquet"};
+constexpr std::array kDocumentModels = {"dbow", "dm"};
+constexpr std::array kDocumentUnits = {"line", "file"};
 constexpr std::array kPhraseScores = {"word2phrase", "npmi"};
 constexpr auto kLossNames = [] {
   std::array<const char*, kLosses.size()> names{};
@@ -28,9 +30,10 @@ constexpr std::array kBatchLosses = {"sum", "mean"};
 constexpr std::array kInitialValues = {"small", "tutorial"};
 constexpr std::array kPrunes = {"none", "count", "pmi", "tfidf"};
 
+constexpr std::string_view kColumn = "a name, a dotted path, or a number from 1";
+
 // These say how to read the inputs, so they go with them: a later run does not inherit them.
 OptionTable InputOptions(Options& options) {
-  constexpr std::string_view kColumn = "a name, a dotted path, or a number from 1";
   OptionTable table = {
       {"input-format", Choose(options.input_format, kInputFormats),
        "by default as each file's extension or first bytes say"},
@@ -62,7 +65,67 @@ OptionTable InputOptions(Options& options) {
   return table;
 }
 
+OptionTable GraphOptions(Options& options) {
+  const auto column = [](std::string_view name, std::string& value, std::string_view help) {
+    return Option{
+        .name = name, .value = &value, .help = help, .scope = Scope::kProcess, .expects = kColumn};
+  };
+  return {
+      {"walks", &options.walks, "graphs: walks from each node in an epoch; -graph makes it 10", 0,
+       1e5},
+      {"walk-length", &options.walk_length, "graphs: nodes in a walk", 2, 1e4},
+      {"p", &options.p, "graphs: under 1, walks step back more often", 1e-9, 1e9},
+      {"q", &options.q, "graphs: under 1, walks move away more often", 1e-9, 1e9},
+      Switch("directed", options.directed, "graphs: 1 follows each edge only from its source"),
+      column("source", options.source, "graphs: by default the column of this name, or the first"),
+      column("target", options.target, "graphs: by default the column of this name, or the second"),
+      column("weight", options.weight,
+             "graphs: by default the column of this name, or any third; none ignores it"),
+      {.name = "header",
+       .value = &options.header,
+       .help = "graphs: 1 if the first row names the columns, 0 if not; by default its cells tell",
+       .scope = Scope::kProcess,
+       .is_switch = true}};
+}
+
+OptionTable DocumentOptions(Options& options) {
+  return {{"documents", Choose(options.documents, kDocumentModels),
+           "train a vector for each document, by this method"},
+          {"train-words", &options.train_words,
+           "dbow: 1 trains the words too; by default only if -output asks for them"},
+          Option{"document-per", Choose(options.document_per, kDocumentUnits),
+                 "a document is a line, row or group; or a whole file"}
+              .In(Scope::kProcess),
+          {.name = "id-column",
+           .value = &options.id_column,
+           .help = "has each document's key; by default they are numbered from 0",
+           .scope = Scope::kProcess,
+           .expects = kColumn}};
+}
+
+OptionTable Pick(Options& options, std::initializer_list<std::string_view> names) {
+  const OptionTable training = TrainingOptions(options);
+  OptionTable table;
+  for (const std::string_view name : names) table.push_back(*FindOption(name, training));
+  return table;
+}
+
 }  // namespace
+
+Options Options::ForGraph() {
+  Options options;
+  options.walks = 10;
+  options.size = 128;
+  options.window = 10;
+  options.iter = 1;
+  options.min_count = 1;
+  return options;
+}
+
+Option GraphOption(std::vector<std::string>& paths) {
+  return {"graph", &paths,
+          "edge lists to walk on, with -size 128, -window 10, -iter 1 and -min-count 1"};
+}
 
 Option ThreadsOption(int64_t& threads) {
   return {"threads",
@@ -167,21 +230,39 @@ OptionTable TrainingOptions(Options& options) {
       TempDirOption(options.temp_dir),
   };
   table.insert_range(table.begin() + 1, InputOptions(options));
+  table.append_range(GraphOptions(options));
+  table.append_range(DocumentOptions(options));
   return table;
 }
 
 OptionTable PhraseOptions(Options& options) {
-  const OptionTable training = TrainingOptions(options);
-  OptionTable table = {
-      *FindOption("input", training),
-      {"passes", &options.phrases, "each can join what earlier ones made", 1, kMaxPhrasePasses}};
-  for (const std::string_view name :
-       {"phrase-score", "phrase-threshold", "min-count", "read-phrases", "encoding", "tokenize",
-        "threads", "temp-dir"}) {
-    table.push_back(*FindOption(name, training));
-    if (name.starts_with("phrase-")) table.back().name = name.substr(name.find('-') + 1);
+  OptionTable table =
+      Pick(options, {"input", "phrase-score", "phrase-threshold", "min-count", "read-phrases",
+                     "encoding", "tokenize", "threads", "temp-dir"});
+  for (Option& option : table) {
+    if (option.name.starts_with("phrase-")) option.name.remove_prefix(option.name.find('-') + 1);
   }
+  table.insert(table.begin() + 1, {"passes", &options.phrases,
+                                   "each can join what earlier ones made", 1, kMaxPhrasePasses});
   table.append_range(InputOptions(options));
+  return table;
+}
+
+OptionTable WalkOptions(Options& options) {
+  OptionTable table = {{"graph", &options.inputs, "edge lists to walk on"}};
+  table.append_range(GraphOptions(options));
+  table.append_range(Pick(options, {"input-format", "encoding", "threads", "temp-dir"}));
+  table.push_back({"seed", &options.seed, "the same seed gives the same walks"});
+  return table;
+}
+
+OptionTable InferenceOptions(Options& options) {
+  OptionTable table = Pick(options, {"input", "id-column", "document-per", "encoding"});
+  table.append_range(InputOptions(options));
+  table.append_range(OptionTable{
+      {"iter", &options.iter, "epochs; by default as in training", 1, 1e6},
+      {"alpha", &options.alpha, "first learning rate; by default as in training", 0, 1000}});
+  table.append_range(Pick(options, {"threads", "temp-dir"}));
   return table;
 }
 

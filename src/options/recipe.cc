@@ -16,14 +16,20 @@ Loss ChooseLoss(const Options& options) {
 
 }  // namespace
 
-Recipe::Recipe(const Options& options) : loss(ChooseLoss(options)) {
+Recipe::Recipe(const Options& options)
+    : cbow(options.cbow || options.documents == DocumentModel::kDm),
+      trains_words(options.documents != DocumentModel::kDbow ||
+                   options.train_words.value_or(false)),
+      loss(ChooseLoss(options)) {
   const LossTraits& traits = TraitsOf(loss);
-  const LossDefaults& defaults = options.cbow ? traits.cbow : traits.skip_gram;
+  const LossDefaults& defaults = cbow ? traits.cbow : traits.skip_gram;
   tree = options.hs || loss == Loss::kHierarchicalSoftmax;
   optimizer = options.optimizer.value_or(defaults.optimizer);
   negative = options.negative.value_or(defaults.negative);
   sample = options.sample.value_or(defaults.sample);
-  epochs = options.iter.value_or(defaults.epochs);
+  // A document is met only once in each epoch.
+  constexpr int64_t kDocumentEpochs = 20;
+  epochs = options.iter.value_or(options.documents ? kDocumentEpochs : defaults.epochs);
   usual_rate = defaults.rates[std::to_underlying(optimizer)];
   first_rate = options.alpha.value_or(usual_rate);
   last_rate = options.min_alpha.value_or(first_rate * 1e-4);

@@ -103,6 +103,9 @@ absl::Status Apply(const Settings& settings, const OptionTable& table);
 OptionTable TrainingOptions(Options& options);
 // Those that finding phrases needs, under word2phrase's names.
 OptionTable PhraseOptions(Options& options);
+OptionTable WalkOptions(Options& options);
+OptionTable InferenceOptions(Options& options);
+Option GraphOption(std::vector<std::string>& paths);
 Option ThreadsOption(int64_t& threads);
 Option TempDirOption(std::string& temp_dir);
 

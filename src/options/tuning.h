@@ -57,6 +57,8 @@ struct Tuning {
   int64_t kept_means = 1024;
   int64_t most_uses_of_mean = 16;
 
+  // A document would meet the same noise words again and again, so they serve one tile.
+  int64_t noise_life_with_documents = 1;
   // The words that each document predicts in one tile, in training and in inference.
   int64_t words_in_document_tile = 4;
   int64_t words_in_inference_tile = 2;

@@ -1,40 +1,18 @@
 #include "sampling/stored_text.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "corpus/contents.h"
 
 namespace w2v {
 
-std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample) {
-  const double threshold = sample * static_cast<double>(vocabulary.total_count());
-  std::vector<double> chances;
-  chances.reserve(vocabulary.size());
-  for (const WordCount& word : vocabulary.entries()) {
-    const double ratio = threshold / static_cast<double>(std::max<uint64_t>(1, word.count));
-    chances.push_back(threshold > 0 ? std::min(1.0, std::sqrt(ratio) + ratio) : 1.0);
-  }
-  return chances;
-}
-
-std::vector<double> KeepChances(const Corpus& corpus, double sample) {
-  const std::vector<double>& given = corpus.contents().keep_chances;
-  return given.empty() ? KeepChances(corpus.vocabulary(), sample) : given;
-}
-
 StoredText::StoredText(Corpus corpus, const Config& config)
     : corpus_(std::move(corpus)),
       text_(corpus_.contents().text),
+      subsampler_(KeepChances(corpus_, config.recipe.sample)),
       window_(static_cast<size_t>(config.options.window)),
-      seed_(static_cast<uint64_t>(config.options.seed)) {
-  for (const double chance : KeepChances(corpus_, config.recipe.sample)) {
-    keep_share_.push_back(static_cast<uint32_t>(chance * 0x1p31));
-  }
-  while (keep_share_.size() > 1 && keep_share_.back() == keep_share_[keep_share_.size() - 2])
-    keep_share_.pop_back();
-}
+      seed_(static_cast<uint64_t>(config.options.seed)) {}
 
 std::vector<double> StoredText::Uses() const {
   const Vocabulary& words = corpus_.vocabulary();
@@ -49,14 +27,26 @@ std::vector<double> StoredText::Uses() const {
   for (WordId word = 0; word < uses.size(); ++word) {
     const double count = counted_here ? part * static_cast<double>(words.entries()[word].count)
                                       : static_cast<double>(counts[word]);
-    uses[word] = count * KeepShare(word) * 0x1p-31;
+    uses[word] = count * subsampler_.Chance(word);
   }
   return uses;
 }
 
 void StoredText::Read(int64_t epoch, Chunking::Range items, Passage& passage) const {
-  const Random draws(seed_, Purpose::kSubsampling, static_cast<uint64_t>(epoch));
   const std::span<const Token> tokens = text_.tokens();
+  TakeTokens(tokens, items, subsampler_, Random(seed_, Purpose::kSubsampling, epoch), window_,
+             passage);
+  if (const auto& documents = corpus_.contents().documents) {
+    passage.documents = &*documents;
+    passage.lines_before = documents->LinesBefore(items.begin);
+  }
+}
+
+void TakeTokens(std::span<const Token> tokens, Chunking::Range items, const Subsampler& subsampler,
+                const Random& draws, size_t window, Passage& passage) {
+  const auto keeps = [&](size_t place) {
+    return subsampler.Keeps(tokens[place].word(), draws.Peek(place));
+  };
   const auto [begin, end] = items;
   passage.words.resize(end - begin);
   passage.lines.resize(end - begin);
@@ -70,7 +60,7 @@ void StoredText::Read(int64_t epoch, Chunking::Range items, Passage& passage) co
     line += static_cast<uint32_t>(tokens[place].starts_line());
     passage.words[kept] = tokens[place].word();
     passage.lines[kept] = line;
-    kept += static_cast<size_t>(Keeps(draws, place));
+    kept += static_cast<size_t>(keeps(place));
   }
   passage.words.resize(kept);
   passage.begin = passage.end = 0;
@@ -78,16 +68,16 @@ void StoredText::Read(int64_t epoch, Chunking::Range items, Passage& passage) co
   if (kept == 0) return;
 
   for (size_t place = end; place < tokens.size() && !tokens[place].starts_line() &&
-                           passage.words.size() < kept + window_;
+                           passage.words.size() < kept + window;
        ++place) {
-    if (Keeps(draws, place)) passage.words.push_back(tokens[place].word());
+    if (keeps(place)) passage.words.push_back(tokens[place].word());
   }
   passage.lines.resize(passage.words.size(), line);
 
   // The first token of the text starts a line, so this stops there.
   std::vector<WordId> before;
-  for (size_t place = begin; !tokens[place].starts_line() && before.size() < window_;) {
-    if (Keeps(draws, --place)) before.push_back(tokens[place].word());
+  for (size_t place = begin; !tokens[place].starts_line() && before.size() < window;) {
+    if (keeps(--place)) before.push_back(tokens[place].word());
   }
   passage.words.insert(passage.words.begin(), before.rbegin(), before.rend());
   passage.lines.insert(passage.lines.begin(), before.size(), 0);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -9,15 +8,16 @@
 #include "corpus/encoded_text.h"
 #include "options/config.h"
 #include "sampling/source.h"
+#include "sampling/subsampler.h"
 #include "w2v/corpus.h"
 #include "w2v/vocabulary.h"
 
 namespace w2v {
 
-// The chance that a token of each word is kept.
-std::vector<double> KeepChances(const Vocabulary& vocabulary, double sample);
-// The same, unless the corpus has chances of its own.
-std::vector<double> KeepChances(const Corpus& corpus, double sample);
+// Fills a passage with the items that subsampling keeps, and `window` more tokens on each side.
+// `draws` has a number for each place. The text's first token starts a line.
+void TakeTokens(std::span<const Token> tokens, Chunking::Range items, const Subsampler& subsampler,
+                const Random& draws, size_t window, Passage& passage);
 
 // The tokens of a corpus. Those of frequent words are dropped at random, as in word2vec.c. A
 // token's fate depends only on the seed, the epoch and its place, so neighbouring chunks agree on
@@ -31,18 +31,9 @@ class StoredText : public Source {
   std::vector<double> Uses() const override;
 
  private:
-  uint32_t KeepShare(WordId word) const {
-    return keep_share_[std::min<size_t>(word, keep_share_.size() - 1)];
-  }
-  // `draws` is the epoch's stream.
-  bool Keeps(const Random& draws, size_t place) const {
-    return (draws.Peek(place) >> 33) < KeepShare(text_.tokens()[place].word());
-  }
-
   Corpus corpus_;
   const EncodedText& text_;
-  // Out of 2^31. The last stands for all later words too, which keeps the table in the cache.
-  std::vector<uint32_t> keep_share_;
+  Subsampler subsampler_;
   size_t window_;
   uint64_t seed_;
 };

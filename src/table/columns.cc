@@ -26,14 +26,16 @@ std::string Listed(std::span<const Column> columns) {
   return "its columns are " + Join(names, ", ");
 }
 
-std::optional<size_t> FindNumbered(std::string_view name, size_t columns) {
-  const size_t number = ParseNumber<size_t>(name).value_or(0);
-  return number >= 1 && number <= columns ? std::optional(number - 1) : std::nullopt;
-}
-
-std::optional<size_t> OnlyOneOfText(std::span<const Column> columns) {
-  if (std::ranges::count_if(columns, &Column::holds_text) != 1) return std::nullopt;
-  return std::ranges::find_if(columns, &Column::holds_text) - columns.begin();
+// Of those that are not asked for by name.
+std::optional<size_t> OnlyOneOfText(std::span<const Column> columns, WantedColumns wanted) {
+  std::vector<size_t> found;
+  for (size_t place = 0; place < columns.size(); ++place) {
+    const auto names_it = [&](const WantedColumn& other) {
+      return !other.name.empty() && FindWanted(other, columns) == place;
+    };
+    if (columns[place].holds_text && std::ranges::none_of(wanted, names_it)) found.push_back(place);
+  }
+  return found.size() == 1 ? std::optional(found.front()) : std::nullopt;
 }
 
 }  // namespace
@@ -48,7 +50,17 @@ std::optional<size_t> FindNamed(std::string_view name, std::span<const Column> c
 }
 
 std::string_view NameToFind(const WantedColumn& wanted) {
-  return wanted.name.empty() ? std::string_view("text") : wanted.name;
+  if (!wanted.name.empty()) return wanted.name;
+  return wanted.usual_number > 0 ? wanted.flag.substr(1) : "text";
+}
+
+std::optional<size_t> FindWanted(const WantedColumn& wanted, std::span<const Column> columns) {
+  if (const auto named = FindNamed(NameToFind(wanted), columns)) return named;
+  // pandas and R write the rows' numbers first, under no name.
+  const bool indexed = columns.size() > 2 && columns[0].name.empty() && !columns[1].name.empty();
+  const size_t usual = wanted.usual_number + (indexed && wanted.usual_number > 0 ? 1 : 0);
+  const size_t number = wanted.name.empty() ? usual : ParseNumber<size_t>(wanted.name).value_or(0);
+  return number >= 1 && number <= columns.size() ? std::optional(number - 1) : std::nullopt;
 }
 
 absl::StatusOr<std::vector<size_t>> ChooseColumns(WantedColumns wanted,
@@ -56,22 +68,24 @@ absl::StatusOr<std::vector<size_t>> ChooseColumns(WantedColumns wanted,
                                                   std::string_view advice) {
   std::vector<size_t> places;
   for (const WantedColumn& column : wanted) {
-    const std::optional<size_t> place = FindNamed(NameToFind(column), columns).or_else([&] {
-      return column.name.empty() ? OnlyOneOfText(columns)
-                                 : FindNumbered(column.name, columns.size());
-    });
-    if (!place && column.name.empty()) {
+    const bool of_text = column.name.empty() && column.usual_number == 0;
+    std::optional<size_t> place = FindWanted(column, columns);
+    if (!place && of_text) place = OnlyOneOfText(columns, wanted);
+    if (!place && of_text) {
       return Invalid("{} is a table, so {} must say what to train on; {}{}", table.name,
                      column.flag, Listed(columns), advice);
     }
-    if (!place) {
-      return Invalid("{} has no column '{}' for {}; {}{}", table.name, column.name, column.flag,
-                     Listed(columns), advice);
+    const bool again = place && column.usual_number > 0 && std::ranges::contains(places, *place);
+    if ((!place || again) && column.name.empty() && column.usual_number > 2) continue;
+    if (!place || again) {
+      return Invalid("{} has no column{} for {}; {}{}", table.name,
+                     column.name.empty() || again ? " left" : Format(" '{}'", column.name),
+                     column.flag, Listed(columns), advice);
     }
-    if (column.name.empty() && columns.size() + columns[*place].name.size() > 1) {
-      const std::string& name = columns[*place].name;
-      table.chosen_column = name.empty() ? std::to_string(*place + 1) : name;
-    }
+    const std::string& name = columns[*place].name;
+    table.taken.push_back(name.empty() ? std::to_string(*place + 1) : Format("'{:.40}'", name));
+    if (of_text && columns.size() + name.size() > 1)
+      table.chosen_column = name.empty() ? table.taken.back() : name;
     places.push_back(*place);
   }
   return places;

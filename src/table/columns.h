@@ -26,8 +26,11 @@ std::optional<size_t> FindNamed(std::string_view name, std::span<const Column> c
 // The name that is looked for first.
 std::string_view NameToFind(const WantedColumn& wanted);
 
+// By its name or its number.
+std::optional<size_t> FindWanted(const WantedColumn& wanted, std::span<const Column> columns);
+
 // The place of each wanted column. An error lists the table's columns, and ends with `advice`.
-// It sets the table's `chosen_column`.
+// It sets the table's `chosen_column` and `taken`.
 absl::StatusOr<std::vector<size_t>> ChooseColumns(WantedColumns wanted,
                                                   std::span<const Column> columns, TableInfo& table,
                                                   std::string_view advice = "");

@@ -32,7 +32,8 @@ struct CsvParser {
       return Invalid("{}{}", MessageOf(split), advice);
     const auto fields = rows.fields();
     const size_t width = layout.columns.size();
-    if (rows.filled() == 0) return absl::OkStatus();
+    const bool blank = fields.size() < width || (fields.size() == 1 && !fields.front().quoted);
+    if (rows.filled() == 0 && (blank || !keeps_empty_rows)) return absl::OkStatus();
     if (fields.size() < width || rows.filled() > width) {
       return Invalid("the row has {} cells, but the {} has {}{}", fields.size(),
                      layout.has_header ? "header" : "first", width, advice);
@@ -56,6 +57,7 @@ struct CsvParser {
   CsvLayout layout;
   std::vector<size_t> places;
   std::string_view advice;
+  bool keeps_empty_rows;
 };
 
 }  // namespace
@@ -86,11 +88,11 @@ absl::Status ReadCsv(const Document& document, char usual_separator, WantedColum
   blocks.Skip(layout.data_offset);
   return blocks.Cut(
       table, [&](std::string_view text) { return EndOfRows(text, layout.dialect); },
-      CsvParser{table, layout, std::move(places), advice}, sink);
+      CsvParser{table, layout, std::move(places), advice, wanted.front().keeps_empty_rows}, sink);
 }
 
 absl::Status ReadSeparated(const Document& document, const std::string& separator,
-                           const BlockSink& sink) {
+                           bool keeps_blank_lines, const BlockSink& sink) {
   W2V_ASSIGN_OR_RETURN(LineBlocks blocks, LineBlocks::Open(document));
   const auto table = std::make_shared<const TableInfo>(document.name);
   // ASCII's own unit separator stands in for a character of several bytes.
@@ -102,11 +104,14 @@ absl::Status ReadSeparated(const Document& document, const std::string& separato
       text = replaced = absl::StrReplaceAll({text.data(), text.size()}, {{separator, "\x1F"}});
     std::vector<Cell> items;
     RowSplitter row("", dialect);
+    if (text.ends_with(dialect.line_end)) text.remove_suffix(1);
+    const Cell none;
+    if (text.empty() && keeps_blank_lines) return visit({&none, 1}, line);
     // Each line is split by itself, so a stray quote cannot reach into the next.
     for (const auto one_line : std::views::split(text, dialect.line_end)) {
       row.Restart(std::string_view(one_line), line++);
       W2V_RETURN_IF_ERROR(row.Next());
-      if (row.filled() == 0) continue;
+      if (row.filled() == 0 && !keeps_blank_lines) continue;
       items.clear();
       for (const auto& field : row.fields().first(row.filled())) items.push_back(row.CellOf(field));
       const Cell list{.kind = Cell::kList, .items = items};

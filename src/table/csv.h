@@ -15,6 +15,6 @@ absl::Status ReadCsv(const Document& document, char usual_separator, WantedColum
 
 // Each line is a row with one cell: the list of what lies between the separators.
 absl::Status ReadSeparated(const Document& document, const std::string& separator,
-                           const BlockSink& sink);
+                           bool keeps_blank_lines, const BlockSink& sink);
 
 }  // namespace w2v

@@ -81,8 +81,9 @@ absl::Status ReadJsonLines(const Document& document, WantedColumns wanted, const
     W2V_ASSIGN_OR_RETURN(
         columns, ColumnsIn(whole ? head : head.substr(0, end_of_rows(head)), line_end, *table));
     const auto is_there = [&](const WantedColumn& column) {
-      return column.name.empty() ? std::ranges::any_of(columns, &Column::holds_text)
-                                 : FindNamed(column.name, columns).has_value();
+      if (!column.name.empty()) return FindWanted(column, columns).has_value();
+      return column.usual_number > 0 ? !columns.empty()
+                                     : std::ranges::any_of(columns, &Column::holds_text);
     };
     if (whole && Trim(head, " \t\r\n").empty()) return absl::OkStatus();
     if (whole || std::ranges::all_of(wanted, is_there)) break;

@@ -44,6 +44,8 @@ struct TableInfo {
   const char* counted_in = "line";  // Or "row", if it has no lines.
   // The column that was taken because none was asked for.
   std::string chosen_column = {};
+  // Each wanted column that it has, as messages call it.
+  std::vector<std::string> taken = {};
 
   // Such as "a.csv, line 5".
   std::string Place(uint64_t number) const;
@@ -72,6 +74,10 @@ struct WantedColumn {
   std::string_view flag;  // Such as "-column", for messages.
   // A name, a dotted path, or a number from 1. Empty asks for the column of text.
   std::string name;
+  // Unless it is 0, an empty name asks for the column that is named as the flag is, or else for
+  // this one, from 1. A table may then lack a third.
+  size_t usual_number = 0;
+  bool keeps_empty_rows = false;  // Blank lines are still passed over.
 };
 using WantedColumns = std::span<const WantedColumn>;
 

@@ -29,6 +29,14 @@ absl::Status CheckContinues(const RunState& earlier, const Corpus& corpus, const
   return absl::OkStatus();
 }
 
+absl::Status CheckSameKind(const Corpus& corpus, const Options& options) {
+  if (corpus.contents().walks.has_value() == (options.walks > 0) &&
+      corpus.contents().documents.has_value() == options.documents.has_value())
+    return absl::OkStatus();
+  return Invalid(
+      "-walks and -documents must be given both when the corpus is read and when it is trained");
+}
+
 // The names of a table's rows. Null if they have none.
 const Vocabulary* NamesOf(const Table& table, const RunState& state) {
   return std::holds_alternative<RunWords>(table.keys) ? &state.vocabulary
@@ -68,6 +76,7 @@ absl::Status TakeOverVectors(const Checkpoint& earlier, RunState& state) {
 
 absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, Config config, const RunState* earlier) {
   const Options& options = config.options;
+  W2V_RETURN_IF_ERROR(CheckSameKind(corpus, options));
   if (earlier != nullptr) {
     W2V_RETURN_IF_ERROR(CheckContinues(*earlier, corpus, options));
   } else if (options.freeze) {
@@ -87,6 +96,14 @@ absl::StatusOr<Checkpoint> NewState(const Corpus& corpus, Config config, const R
                  .phrases = corpus.phrases(),
                  .key_type = corpus.contents().key_type,
                  .model = std::move(model)};
+  if (const auto& documents = corpus.contents().documents) {
+    state.document_key_type = documents->key_type();
+    for (const auto [row, key] : std::views::enumerate(documents->keys().entries())) {
+      if (key.count == 0) std::ranges::fill(state.model[kDocuments][row].first(options.size), 0);
+    }
+  }
+  for (WordId word = 0; !config.recipe.trains_words && word < state.vocabulary.size(); ++word)
+    std::ranges::fill(state.model[kInputs][word].first(options.size), 0);
   // Random values would pass for a trained vector. With subwords, the n-grams give a real one.
   if (config.loss().examples == Examples::kWindows && !config.recipe.ngrams) {
     for (const WordId word : corpus.contents().lone_words)
@@ -106,6 +123,11 @@ absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, RunState& state) {
   for (const Table& from : old.model.tables) {
     const size_t index = state.model.IndexOf(from.name);
     if (index == state.model.tables.size() || (from.side == Side::kOutput && !same_loss)) continue;
+    // Two corpora's documents are not the same for having the same number.
+    if (from.name == kDocuments.name &&
+        (old.document_key_type == KeyType::kRow || state.document_key_type == KeyType::kRow))
+      continue;
+    if (from.name == kInputs.name && !old.config.recipe.trains_words) continue;
     Table& to = state.model.tables[index];
     const Vocabulary* const old_names = NamesOf(from, old);
     if (old_names == nullptr || from.keys.index() != to.keys.index()) continue;
@@ -115,6 +137,7 @@ absl::StatusOr<bool> TakeOverRows(const Checkpoint& earlier, RunState& state) {
     }
     kept_outputs |= from.side == Side::kOutput;
   }
+  if (!old.config.recipe.trains_words) return kept_outputs;
   if (old.config.recipe.ngrams != state.config.recipe.ngrams) {
     W2V_RETURN_IF_ERROR(TakeOverVectors(earlier, state));
   } else if (state.config.recipe.ngrams) {
@@ -128,6 +151,7 @@ absl::Status PrepareToResume(const Corpus& corpus, const Config& config, RunStat
     return shape.kind.name == table.name && shape.kind.side == table.side &&
            shape.rows == table.rows.rows();
   };
+  W2V_RETURN_IF_ERROR(CheckSameKind(corpus, config.options));
   if (!corpus.contents().fingerprint.Matches(stopped.fingerprint) ||
       !std::ranges::equal(TaskKindOf(config).tables(corpus, config, &stopped), stopped.model.tables,
                           fits)) {

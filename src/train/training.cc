@@ -50,7 +50,7 @@ bool HasDiverged(const Model& model) {
 absl::StatusOr<Training> Training::Create(Setup setup, Checkpoint state) {
   const Corpus& corpus = setup.corpus;
   const Options& options = setup.config.options;
-  if (std::ranges::all_of(corpus.contents().text.tokens(), &Token::starts_line)) {
+  if (!HasExamples(corpus)) {
     return Invalid(
         "no line of the corpus has two words of the vocabulary, so there is nothing to learn; "
         "{}, or lower -min-count",

@@ -6,11 +6,18 @@
 #include "base/status.h"
 #include "corpus/contents.h"
 #include "sampling/stored_text.h"
+#include "sampling/walk_source.h"
 #include "train/task.h"
 #include "train/window_worker.h"
 
 namespace w2v {
 namespace {
+
+std::unique_ptr<Source> SourceOf(const Corpus& corpus, const Config& config) {
+  if (const auto& walks = corpus.contents().walks)
+    return std::make_unique<WalkSource>(corpus, *walks, config);
+  return std::make_unique<StoredText>(corpus, config);
+}
 
 // Skip-gram or CBOW, with any of the losses that predict words.
 class WindowTask : public Task {
@@ -23,7 +30,11 @@ class WindowTask : public Task {
         state_(state),
         learns_(learns) {}
 
-  std::string_view name() const override { return config_.options.cbow ? "CBOW" : "skip-gram"; }
+  std::string_view name() const override {
+    const Recipe& recipe = config_.recipe;
+    if (!config_.options.documents) return recipe.cbow ? "CBOW" : "skip-gram";
+    return recipe.cbow ? "dm" : recipe.trains_words ? "dbow and skip-gram" : "dbow";
+  }
   Chunking chunks() const override { return source_->chunks(); }
 
   RowNumbers Uses(const Model& model) const override {
@@ -48,6 +59,10 @@ class WindowTask : public Task {
         for (const uint32_t row : (*lists)[word]) ngrams[row] += count;
       }
     }
+    if (config_.options.documents) {
+      const auto keys = std::get<Vocabulary>(model.table(kDocuments).keys).entries();
+      std::ranges::transform(keys, of(kDocuments).begin(), &WordCount::count);
+    }
     return uses;
   }
 
@@ -62,12 +77,13 @@ class WindowTask : public Task {
   }
 
   std::unique_ptr<Worker> MakeWorker(Worker::Setup setup) const override {
-    return std::make_unique<WindowWorker>(std::move(setup), *source_, *lookups_, config_, learns_);
+    return std::make_unique<WindowWorker>(
+        std::move(setup), *source_, *lookups_, config_,
+        learns_ ? WindowWorker::kTrains : WindowWorker::kMeasures);
   }
 
   absl::StatusOr<std::unique_ptr<Task>> ForHeldOut(const Corpus& text) const override {
-    return std::make_unique<WindowTask>(std::make_unique<StoredText>(text, config_), lookups_,
-                                        state_, false);
+    return std::make_unique<WindowTask>(SourceOf(text, config_), lookups_, state_, false);
   }
 
  private:
@@ -105,41 +121,19 @@ std::vector<TableShape> WindowTables(const Corpus& corpus, const Config& config,
     const Buckets buckets = ChooseBuckets(corpus, *recipe.ngrams, recipe.sample, earlier);
     tables.push_back({kNgrams, buckets.size(), buckets});
   }
+  if (config.options.documents)
+    tables.push_back({kDocuments, corpus.documents().size(), corpus.documents()});
   return tables;
-}
-
-// Tuning gives the reason. Words are by falling count.
-std::vector<float> RatesOf(std::span<const WordCount> words, const Config& config) {
-  const Recipe& recipe = config.recipe;
-  if (recipe.batched || recipe.ngrams) return {};
-  const double most = std::max(1.0, config.tuning.most_rate_of_rare_words * recipe.usual_rate / recipe.first_rate);
-  const double rare = config.options.cbow ? config.tuning.count_of_rare_words_in_cbow : config.tuning.count_of_rare_words;
-  std::vector<float> rates;
-  for (const auto& [word, count] : words) {
-    const double rarity = rare / static_cast<double>(count + 1);
-    rates.push_back(static_cast<float>(std::clamp(std::sqrt(std::sqrt(rarity)), 1.0, most)));
-    if (rates.back() == static_cast<float>(most)) break;
-  }
-  return rates;
 }
 
 absl::StatusOr<std::unique_ptr<Task>> MakeWindowTask(const Corpus& corpus, RunState& state) {
   const Config& config = state.config;
-  const auto words = state.vocabulary.entries();
-  const auto lookups = std::make_shared<Lookups>();
-  if (config.recipe.negative > 0)
-    lookups->noise.emplace(words, config.options.noise, config.options.ns_exponent);
-  const auto& paths = corpus.contents().tree_paths;
-  if (config.recipe.tree) lookups->tree = paths.empty() ? HuffmanTree(words) : HuffmanTree(paths);
-  if (const auto subwords = state.Subwords())
-    lookups->ngrams.emplace(state.vocabulary, subwords->index);
-  lookups->rates = RatesOf(words, config);
+  const auto lookups = std::make_shared<Lookups>(state, corpus.contents().tree_paths);
   // A loss may refuse the vocabulary, and should do so before any worker starts.
   Updater updater(state.model.layout, false);
   W2V_RETURN_IF_ERROR(
       MakeLosses(lookups->PartsFor(config, ModelView(state.model), updater)).status());
-  return std::make_unique<WindowTask>(std::make_unique<StoredText>(corpus, config), lookups, state,
-                                      true);
+  return std::make_unique<WindowTask>(SourceOf(corpus, config), lookups, state, true);
 }
 
 }  // namespace

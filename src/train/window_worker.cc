@@ -1,4 +1,5 @@
 #include "train/window_worker.h"
+#include "objective/dbow.h"
 
 #include <algorithm>
 #include <cmath>
@@ -15,24 +16,34 @@ Window WindowFor(const Config& config) {
   const double most_pair_weight =
       config.recipe.tree ? config.tuning.most_pair_weight_in_tree : config.tuning.most_pair_weight;
   return {static_cast<size_t>(options.window), static_cast<size_t>(options.num_skips),
-          options.cbow ? Window::kWhole : Window::kTrimmed, static_cast<float>(most_pair_weight)};
+          config.recipe.cbow ? Window::kWhole : Window::kTrimmed,
+          static_cast<float>(most_pair_weight)};
 }
 
 }  // namespace
 
 WindowWorker::WindowWorker(Setup setup, const Source& source, const Lookups& words,
-                           const Config& config, bool learns)
+                           const Config& config, Mode mode)
     : Worker(std::move(setup)),
       source_(source),
       config_(config),
-      updater_(model_.layout(), learns && config.recipe.batched, config.tuning),
+      mode_(mode),
+      updater_(model_.layout(), mode != kMeasures && config.recipe.batched, config.tuning),
       losses_(MakeLosses(words.PartsFor(config, model_, updater_)).value()) {
-  if (!learns) updater_.StopLearning();
-  if (config.options.cbow) {
+  if (mode == kMeasures) updater_.StopLearning();
+  if (mode == kInfers) updater_.FreezeModel();
+  if (config.recipe.cbow) {
     architecture_ = std::make_unique<Cbow>(model_[kInputs], WindowFor(config), updater_);
+  } else if (config.options.documents) {
+    const Tuning& tuning = config.tuning;
+    architecture_ = std::make_unique<Dbow>(
+        model_[kInputs], WindowFor(config), updater_,
+        mode == kInfers ? tuning.words_in_inference_tile : tuning.words_in_document_tile,
+        mode == kTrains && config.recipe.trains_words);
   } else {
     architecture_ = std::make_unique<SkipGram>(model_[kInputs], WindowFor(config), updater_);
   }
+  if (config.options.documents) architecture_->UseDocuments(model_[kDocuments]);
   if (words.ngrams) architecture_->UseSubwords(model_[kNgrams], *words.ngrams, config.tuning);
   if (!words.rates.empty()) architecture_->UseRates(words.rates);
 }
@@ -77,7 +88,8 @@ bool WindowWorker::Advance() {
 }
 
 void WindowWorker::TrainGroup() {
-  const bool measured = !updater_.learning() || groups_in_chunk_++ % kGroupsPerMeasurement == 0;
+  const bool measured =
+      mode_ == kMeasures || (mode_ == kTrains && groups_in_chunk_++ % kGroupsPerMeasurement == 0);
   updater_.set_measured(measured ? &result_.loss.loss : nullptr);
   float pairs = 0;
   for (int step = 0; step < steps_per_group_; ++step) {

@@ -2,34 +2,27 @@
 
 #include <cstddef>
 #include <memory>
-#include <optional>
 
 #include "objective/architecture.h"
 #include "objective/prediction_loss.h"
 #include "objective/updater.h"
 #include "sampling/source.h"
+#include "train/lookups.h"
 #include "train/worker.h"
 
 namespace w2v {
 
-// What a run's workers look up about words. Each part is empty if the run does not need it.
-struct Lookups {
-  LossParts PartsFor(const Config& config, const ModelView& model, Updater& updater) const {
-    return {config, model, updater, noise ? &*noise : nullptr, tree ? &*tree : nullptr};
-  }
-
-  std::optional<NoiseDistribution> noise;
-  std::optional<HuffmanTree> tree;
-  std::optional<NgramLists> ngrams;
-  std::vector<float> rates;  // See Architecture::UseRates.
-};
-
 // Slides a window over a source's passages, one group of centres at a time.
 class WindowWorker : public Worker {
  public:
-  // Unless it `learns`, it measures every tile and moves no row.
+  enum Mode {
+    kTrains,
+    kMeasures,  // Every tile, and moves no row.
+    kInfers,    // Moves only the rows of documents.
+  };
+
   WindowWorker(Setup setup, const Source& source, const Lookups& words, const Config& config,
-               bool learns);
+               Mode mode);
 
  private:
   void Begin(const Assignment& assignment) override;
@@ -39,6 +32,7 @@ class WindowWorker : public Worker {
 
   const Source& source_;
   const Config& config_;
+  Mode mode_;
   Updater updater_;
   std::unique_ptr<Architecture> architecture_;
   Losses losses_;

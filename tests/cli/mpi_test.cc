@@ -30,6 +30,13 @@ class MpiTest : public CommandTest {
   }
 };
 
+TEST_F(MpiTest, RanksShareTheWalksOfAGraph) {
+  ASSERT_TRUE(
+      RunRanks("cut -d ' ' -f 1,2 in.txt >edges; ranks 3 -threads 1 -graph edges -p 2 -output v"))
+      << err_;
+  EXPECT_GT(TopicPurity(Get(LoadVectors(folder_ / "v"))), 0.95);
+}
+
 TEST_F(MpiTest, RanksAgreeOnTheVocabularyAndLearnTogether) {
   ASSERT_TRUE(Run("w2v -input in.txt -save-vocab expected"));
   for (const std::string flags :

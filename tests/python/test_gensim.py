@@ -10,13 +10,15 @@ from pathlib import Path
 import gensim.models
 import numpy as np
 from gensim.models.callbacks import CallbackAny2Vec
+from gensim.models.doc2vec import TaggedDocument
 from support import SENTENCES, InFolder, run
 
 import w2v_fast.gensim
-from w2v_fast.gensim import FastText, Word2Vec
+from w2v_fast.gensim import Doc2Vec, FastText, Word2Vec
 
 SMALL = {"vector_size": 12, "sample": 0, "workers": 1}
 AGAIN = {"total_examples": len(SENTENCES), "epochs": 1}
+DOCUMENTS = [TaggedDocument(words, [n, f"t{n % 5}"]) for n, words in enumerate(SENTENCES[:300])]
 
 
 def purity(model):
@@ -126,19 +128,38 @@ class Classes(InFolder):
         theirs = gensim.models.Word2Vec(SENTENCES, cbow_mean=0, **SMALL)
         np.testing.assert_array_equal(ours.wv.vectors, theirs.wv.vectors)
 
+    def test_documents_learn_with_all_their_tags_and_gensim_infers_from_the_model(self):
+        theirs = gensim.models.Doc2Vec(**SMALL)
+        theirs.build_vocab(DOCUMENTS)
+        for options in {"dm": 0}, {"dm": 0, "dbow_words": 1, "hs": 1}, {"dm": 1, "window": 1}:
+            corpus = Counted(DOCUMENTS)
+            model = Doc2Vec(corpus, epochs=30, **SMALL | options)
+            self.assertEqual(corpus.passes, 1)
+            self.assertEqual(model.dv.index_to_key, theirs.dv.index_to_key)
+            self.assertEqual(model.dv.get_vecattr("t1", "word_count"), 600)
+            for vector in model.dv[3], model.infer_vector(SENTENCES[1003]):
+                cosines = model.dv.cosine_similarities(vector, model.dv.vectors[-5:])
+                self.assertEqual(cosines.argmax(), 3, options)
+
+    def test_the_arrays_start_as_gensims_do(self):
+        models = [kind(bucket=800000, **SMALL) for kind in (FastText, gensim.models.FastText)]
+        for model in models:
+            model.build_vocab(SENTENCES)
+        ours, theirs = models
+        np.testing.assert_array_equal(ours.cum_table, theirs.cum_table)
+        np.testing.assert_array_equal(ours.wv.vectors_ngrams, theirs.wv.vectors_ngrams)
+        np.testing.assert_allclose(ours.wv.vectors, theirs.wv.vectors, atol=1e-7)
+
     def test_patch_reaches_classes_that_were_imported_before(self):
         ours = Word2Vec(SENTENCES, **SMALL)
-        documents = [
-            gensim.models.doc2vec.TaggedDocument(s, [n]) for n, s in enumerate(SENTENCES[:99])
-        ]
-        unpatched = gensim.models.Doc2Vec(documents, **SMALL)
+        documents = Doc2Vec(DOCUMENTS, **SMALL)
         w2v_fast.gensim.patch()
         self.addCleanup(w2v_fast.gensim.unpatch)
         np.testing.assert_array_equal(
             gensim.models.Word2Vec(SENTENCES, **SMALL).wv.vectors, ours.wv.vectors
         )
         np.testing.assert_array_equal(
-            gensim.models.Doc2Vec(documents, **SMALL).dv.vectors, unpatched.dv.vectors
+            gensim.models.Doc2Vec(DOCUMENTS, **SMALL).dv.vectors, documents.dv.vectors
         )
 
     def test_gensims_own_tests_pass_with_our_trainer(self):
@@ -146,7 +167,7 @@ class Classes(InFolder):
         command = [sys.executable, "-m", "pytest", "--quiet", "--tb=short", "-p", "patch_gensim"]
         command += ["-W", "error:gensim's own:RuntimeWarning", "--pyargs"]
         ended = subprocess.run(
-            [*command, "gensim.test.test_word2vec", "gensim.test.test_fasttext"],
+            [*command, *(f"gensim.test.test_{m}" for m in ("word2vec", "fasttext", "doc2vec"))],
             cwd=self.folder,
             env=os.environ | {"PYTHONPATH": paths, "TMPDIR": str(self.folder)},
             capture_output=True,

@@ -201,17 +201,16 @@ class RawText(InFolder):
 
 class Guides(InFolder):
     def test_the_guides_run_as_they_stand(self):
-        page = (TOOLS.parent / "docs/guides.md").read_text()
         programs = {"sh": ["bash", "-e", "-c"], "python": [sys.executable, "-c"]}
-        printed = [
-            subprocess.check_output(
-                [*programs[kind], code], cwd=self.folder, text=True, stderr=subprocess.DEVNULL
-            )
-            for kind, code in re.findall(r"```(\w+)\n(.*?)```", page, re.DOTALL)
-        ]
-        for text, part in zip(
-            printed,
-            ["Straße\n", "['barley', 'grows']", "green tea\tteapot\n", "teapot"],
-            strict=True,
-        ):
-            self.assertIn(part, text)
+        for name, parts in {
+            "guides": ["Straße\n", "['barley', 'grows']", "green tea\tteapot\n", "teapot"],
+            "graphs": ["  red", "[("],
+            "documents": ["  meal", "[('meal"],
+        }.items():
+            page = (TOOLS.parent / f"docs/{name}.md").read_text()
+            blocks = re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL)
+            for (kind, code), part in zip(blocks, parts, strict=True):
+                printed = subprocess.check_output(
+                    [*programs[kind], code], cwd=self.folder, text=True, stderr=subprocess.DEVNULL
+                )
+                self.assertIn(part, printed)

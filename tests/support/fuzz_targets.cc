@@ -79,6 +79,19 @@ bool ReadTable(std::string_view bytes) {
   return ReadInput(bytes, options, true);
 }
 
+bool ReadEdges(std::string_view bytes) {
+  const MemoryFile file(bytes);
+  Options options = Options::ForGraph();
+  options.inputs = {file.path()};
+  options.walks = options.threads = 1;
+  options.walk_length = 4;
+  options.q = 1e6;
+  const absl::StatusOr<Corpus> graph = Corpus::Read(options);
+  if (!graph.ok()) return false;
+  Require(graph->tokens() == 4 * graph->vocabulary().size(), "every node is kept");
+  return true;
+}
+
 // The cutter and the splitter must agree on where rows end, or blocks would lose text.
 template <Dialect::Quotes kQuotes>
 bool SplitRows(std::string_view bytes) {
@@ -245,6 +258,9 @@ std::vector<FuzzTarget> FuzzTargets() {
        {R"({"a":{"b":7,"c":[{}]},"g":"u","t":1.5e9})"
         "\n"
         R"({"t":NaN,"g":2,"a.b":[1,2]})"}},
+      {"edges",
+       ReadEdges,
+       {"# a\n1 2 0.5\n\"3\"\t1 2 # b\n", "t;;\r\nfrom;to\r\n#a;\"b;\"\r\nb;#a\r\n"}},
       {"baskets", ReadTable<InputFormat::kText, false>, {"a b§\"c§d\"§\r\ne§a b"}},
       {"strict rows",
        SplitRows<Dialect::kStrict>,

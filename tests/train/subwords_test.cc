@@ -44,6 +44,27 @@ TEST(SubwordRows, GiveEachRowTheWholeStepOfItsMean) {
   EXPECT_NEAR(model[kNgrams][0][18], twice + 0.5, 1e-6);
 }
 
+TEST(SubwordRows, KeepAMeanThatTakesItsStepsAndLoseNone) {
+  const Vocabulary words({{"ab", 1}});
+  const NgramRule rule{3, 3, 1000};
+  const NgramLists lists(words, NgramIndex(rule, BucketsInUse(words, std::vector{1.0}, rule)));
+  const RowLayout layout{3};
+  Model model = Get(Model::Create({{kInputs, 1}, {kNgrams, 2}}, layout));
+  const Replica own(model.table(kInputs), layout);
+  const Replica ngrams(model.table(kNgrams), layout);
+  Updater updater(layout, false);
+  SubwordRows rows(own, ngrams, lists, 1, updater);
+  const float before = model[kNgrams][1][0];
+  const Passage passage{.words = std::vector<WordId>(40), .lines = {}};
+  for (size_t place = 0; place < 40; ++place) {
+    rows.Open(passage, place, place + 1);
+    EXPECT_NEAR(rows.Mean(place)[0], place, 0.5);
+    rows.Steps(place)[0] = 1;
+  }
+  rows.CloseAll();
+  EXPECT_NEAR(model[kNgrams][1][0], before + 40, 1e-4);
+}
+
 class SubwordTest : public testing::TestWithParam<bool> {
  protected:
   SubwordTest() {
