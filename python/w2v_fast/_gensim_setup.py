@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import numpy.typing as npt
-from scipy.sparse import csr_array
 
 BLOCK_FLOATS = 1 << 17  # It stays in the cache while it is scaled.
 
@@ -41,12 +40,15 @@ def compose_vectors(wv: Any) -> None:
     """Sets each word's vector to the mean of its own row and its n-grams'."""
     parts = np.array([len(buckets) for buckets in wv.buckets_word])
     buckets = np.concatenate(wv.buckets_word)
-    uses = csr_array(
-        (np.ones(len(buckets), np.float32), buckets, np.append(0, np.cumsum(parts))),
-        (len(parts), len(wv.vectors_ngrams)),
-    )
-    wv.vectors = uses @ wv.vectors_ngrams
-    wv.vectors += wv.vectors_vocab
+    starts = np.cumsum(parts) - parts
+    wv.vectors = wv.vectors_vocab.copy()
+    # The words of one length go together. Adding in gensim's order gives the same last bits.
+    for count in np.unique(parts):
+        words = np.flatnonzero(parts == count)
+        sums = wv.vectors[words]
+        for part in range(count):
+            sums += wv.vectors_ngrams[buckets[starts[words] + part]]
+        wv.vectors[words] = sums
     wv.vectors /= (parts[:, None] + 1).astype(np.float32)
 
 

@@ -56,6 +56,12 @@ struct EdgeSample {
   bool weighted = false;
   bool only_times = true;                          // Of the weights.
   std::array<bool, 2> only_floats = {true, true};  // Whether each key is like 17850.0.
+  bool only_numbers = true;                        // Of the keys.
+
+  // NA may be a country, but among numbers it is a missing one.
+  bool IsMissing(const Cell& key) const {
+    return key.kind == Cell::kEmpty || (only_numbers && SpellsNull(key.text));
+  }
 };
 
 struct EdgeBlock {
@@ -66,7 +72,7 @@ struct EdgeBlock {
 
   absl::Status Add(std::span<const Cell> cells, const EdgeSample& sample) {
     ++counts.rows;
-    if (cells[0].kind == Cell::kEmpty || cells[1].kind == Cell::kEmpty) {
+    if (sample.IsMissing(cells[0]) || sample.IsMissing(cells[1])) {
       ++counts.without_text;
       return absl::OkStatus();
     }
@@ -131,8 +137,11 @@ class EdgeReader {
     W2V_RETURN_IF_ERROR(rows.for_each_row([&](std::span<const Cell> cells, uint64_t /*row*/) {
       ++seen;
       sample_.only_times &= sample_.weighted && LooksLikeTime(cells[kWeightColumn]);
-      for (const auto [cell, is_float] : std::views::zip(cells, sample_.only_floats))
-        is_float &= cell.text.empty() || WithoutPointZero(cell.text).size() < cell.text.size();
+      for (const auto [cell, is_float] : std::views::zip(cells, sample_.only_floats)) {
+        if (SpellsNull(cell.text) || cell.text.empty()) continue;
+        is_float &= WithoutPointZero(cell.text).size() < cell.text.size();
+        sample_.only_numbers &= ParseNumber<double>(cell.text).has_value();
+      }
       return absl::OkStatus();
     }));
     const std::vector<std::string>& taken = rows.table->taken;

@@ -34,7 +34,8 @@ absl::StatusOr<NamedGraph> GraphOfFiles(const Options& options, const Reading& r
     return ReadEdges(options, reading, sink, facts);
   }));
   if (facts.tables.counts.rows == facts.tables.counts.skipped())
-    return Invalid("{} has no edges", DescribeInputs(options));
+    return Invalid("{} has no edges: no row has both a source and a target",
+                   DescribeInputs(options));
   Options every_node = options;
   every_node.min_count = every_node.max_vocab = 0;
   W2V_ASSIGN_OR_RETURN(const ChosenWords nodes,

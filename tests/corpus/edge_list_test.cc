@@ -43,7 +43,7 @@ TEST_F(EdgeListTest, EveryLayoutGivesTheSameEdges) {
            {"out.konect", "% asym\n% 2 3\n1  2\t1 1234567890\n 1 3\t3 1234567890 # a note\n"},
            {"a.mtx", "%%MatrixMarket matrix\n3 3 2\n1 2 1\n1 3 3\n"},
            {"a.csv", "\xEF\xBB\xBFMy graph;;\nu;v;w\n\"1\";2;0.5\n;;\nu;v;w\n1;3;1.5e0\n"},
-           {"pandas.csv", ",a,b,c\n0,1,2.0,1\n1,1,3.0,3\n"},
+           {"pandas.csv", ",a,b,c\n2,1,NaN,1\n0,1,2.0,1\n1,1,3.0,3\n"},
            {"gephi.csv", "Id,Target,Source,Type,Weight\n7,2,1,x,1\n8,3,1,x,3\n"},
            {"a.jsonl", R"({"a":1,"b":2,"c":1})"
                        "\n"

@@ -148,7 +148,7 @@ class Classes(InFolder):
         ours, theirs = models
         np.testing.assert_array_equal(ours.cum_table, theirs.cum_table)
         np.testing.assert_array_equal(ours.wv.vectors_ngrams, theirs.wv.vectors_ngrams)
-        np.testing.assert_allclose(ours.wv.vectors, theirs.wv.vectors, atol=1e-7)
+        np.testing.assert_array_equal(ours.wv.vectors, theirs.wv.vectors)
 
     def test_patch_reaches_classes_that_were_imported_before(self):
         ours = Word2Vec(SENTENCES, **SMALL)
