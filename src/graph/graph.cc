@@ -4,16 +4,25 @@
 #include <atomic>
 #include <bit>
 #include <cmath>
+#include <new>
 #include <ranges>
 #include <utility>
 
+#include "base/pages.h"
 #include "base/parallel.h"
 
 namespace w2v {
 
+template <class Item>
+std::span<Item> Graph::Zeros(size_t count) {
+  void* const pages = pages_.emplace_back(AllocatePages(count * sizeof(Item))).get();
+  if (pages == nullptr) throw std::bad_alloc();
+  return {static_cast<Item*>(pages), count};
+}
+
 // Until a node is settled, `ends_` has the bits of each weight, which is negative on the way back.
 Graph::Graph(size_t nodes, size_t edges, const std::function<Edge(size_t)>& edge, Kind kind)
-    : kind_(kind), nodes_(nodes) {
+    : kind_(kind), nodes_(Zeros<Node>(nodes)) {
   const auto for_each_arc = [&](const auto& visit) {
     for (size_t index = 0; index < edges; ++index) {
       if (index % (1 << 16) == 0) AllowInterrupt();
@@ -26,8 +35,8 @@ Graph::Graph(size_t nodes, size_t edges, const std::function<Edge(size_t)>& edge
   for_each_arc([](Node& node, NodeId /*target*/, float /*weight*/) { ++node.count; });
   size_t arcs = 0;
   for (Node& node : nodes_) node = {std::exchange(arcs, arcs + node.count), 0};
-  targets_.resize(arcs);
-  ends_.resize(kind.weighted ? arcs : 0);
+  targets_ = Zeros<NodeId>(arcs);
+  ends_ = Zeros<uint32_t>(kind.weighted ? arcs : 0);
   for_each_arc([&](Node& node, NodeId target, float weight) {
     const size_t at = node.first + node.count++;
     targets_[at] = target;
@@ -46,7 +55,7 @@ Graph::Graph(size_t nodes, size_t edges, const std::function<Edge(size_t)>& edge
 
 size_t Graph::Settle(NodeId id) {
   Node& node = nodes_[id];
-  const auto targets = [&] { return std::span(targets_).subspan(node.first, node.count); };
+  const auto targets = [&] { return targets_.subspan(node.first, node.count); };
   if (kind_.weighted) {
     SettleWeights(node);
   } else {

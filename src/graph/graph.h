@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -33,6 +34,13 @@ class Arcs {
   uint32_t units(size_t arc) const { return end(arc) - begin(arc); }
 
   // The rest need at least one arc.
+  // Of a short list, this fetches all.
+  [[gnu::always_inline]] void Prefetch() const {
+    for (const size_t arc : {size_t{0}, size() / 2, size() - 1}) {
+      __builtin_prefetch(&targets_[arc]);
+      if (ends_ != nullptr) __builtin_prefetch(&ends_[arc]);
+    }
+  }
   uint32_t units() const { return end(size() - 1); }
   NodeId TargetAt(uint32_t unit) const {
     return targets_[ends_ != nullptr ? FirstNotBelow({ends_, size()}, unit + 1) : unit];
@@ -87,15 +95,19 @@ class Graph {
     size_t count = 0;
   };
 
+  template <class Item>
+  std::span<Item> Zeros(size_t count);
   // Sorts a node's arcs and joins the repeats. Returns how many edges they stand for.
   size_t Settle(NodeId id);
   void SettleWeights(Node& node);
 
   Kind kind_;
   uint64_t edges_ = 0;
-  std::vector<Node> nodes_;
-  std::vector<NodeId> targets_;
-  std::vector<uint32_t> ends_;
+  // Walks read these at random, so they are on huge pages.
+  std::vector<std::shared_ptr<void>> pages_;
+  std::span<Node> nodes_;
+  std::span<NodeId> targets_;
+  std::span<uint32_t> ends_;
 };
 
 }  // namespace w2v

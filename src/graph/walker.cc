@@ -49,11 +49,13 @@ std::vector<NodeId> Walker::Walks(uint64_t epoch, uint64_t first, size_t count,
     randoms.emplace_back(seed_, Purpose::kWalks, epoch, first + walk * stride);
     nodes[walk * length_] = StartOf(epoch, first + walk * stride);
   }
+  constexpr size_t kLookAhead = 6;
   const bool biased = back_ != 1 || away_ != 1;
   // The walks take their steps in turn, so that they wait for memory together.
   for (size_t step = 1; step < length_; ++step) {
     for (size_t walk = 0; walk < count; ++walk) {
       NodeId* const next = &nodes[walk * length_ + step];
+      if (walk + kLookAhead < count) Prefetch(next[kLookAhead * length_ - 1]);
       if (next[-1] == kStopped) continue;
       const Arcs arcs = graph_.ArcsOf(next[-1]);
       if (arcs.size() == 0) continue;

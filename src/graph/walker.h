@@ -30,6 +30,9 @@ class Walker {
   std::vector<NodeId> Walks(uint64_t epoch, uint64_t first, size_t count, size_t stride = 1) const;
 
  private:
+  [[gnu::always_inline]] void Prefetch(NodeId node) const {
+    if (node != kStopped && graph_.ArcsOf(node).size() > 0) graph_.ArcsOf(node).Prefetch();
+  }
   NodeId StartOf(uint64_t epoch, uint64_t walk) const;
   NodeId BiasedStep(NodeId last, const Arcs& arcs, Random& random) const;
   NodeId ExactStep(NodeId last, const Arcs& last_arcs, const Arcs& arcs, Random& random) const;
