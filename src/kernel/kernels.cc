@@ -37,13 +37,15 @@ void Train(const Tile& tile, size_t size, float rate) {
   float* const cells = Flat(steps.values.data());
   Score<kOutputs != Outputs::kMoved>(tile, size, cells);
   WithCells(tile, [&](auto function) HWY_ATTR { function.Descend(tile, rate, cells); });
-  ExchangeRows<true, kOutputs != Outputs::kFrozen, kOutputs == Outputs::kAccumulated>({.sources = tile.inputs,
-                                         .sums = tile.input_steps,
-                                         .rows = {tile.outputs.data(), tile.output_count},
-                                         .weights = steps.values.data(),
-                                         .upcoming = {tile.upcoming.data(), tile.upcoming_count},
-                                         .receivers = tile.output_steps.data(), .rates = tile.input_rates},
-                                        size);
+  ExchangeRows<true, kOutputs != Outputs::kFrozen, kOutputs == Outputs::kAccumulated>(
+      {.sources = tile.inputs,
+       .sums = tile.input_steps,
+       .rows = {tile.outputs.data(), tile.output_count},
+       .weights = steps.values.data(),
+       .upcoming = {tile.upcoming.data(), tile.upcoming_count},
+       .receivers = tile.output_steps.data(),
+       .rates = tile.input_rates},
+      size);
 }
 
 void Accumulate(const Tile& tile, size_t size) { Train<Outputs::kAccumulated>(tile, size, 1); }
@@ -89,16 +91,19 @@ HWY_INLINE void MeanOfSlice(std::span<float* const> rows, size_t at, float* mean
   Vector sums[kWidth];
   W2V_UNROLL for (Vector& sum : sums) sum = hn::Zero(kFloats);
   for (const float* row : rows) {
-    W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) sums[v] += hn::Load(kFloats, row + at + v * kLanes);
+    W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) sums[v] +=
+        hn::Load(kFloats, row + at + v * kLanes);
   }
   const Vector share = hn::Set(kFloats, 1 / static_cast<float>(rows.size()));
-  W2V_UNROLL for (size_t v = 0; v < kWidth; ++v) hn::Store(share * sums[v], kFloats, mean + at + v * kLanes);
+  W2V_UNROLL for (size_t v = 0; v < kWidth; ++v)
+      hn::Store(share * sums[v], kFloats, mean + at + v * kLanes);
 }
 
 void Mean(std::span<float* const> rows, size_t size, float* mean) {
   constexpr size_t kWidth = 6;
   size_t at = 0;
-  for (; at + (kWidth - 1) * kLanes < size; at += kWidth * kLanes) MeanOfSlice<kWidth>(rows, at, mean);
+  for (; at + (kWidth - 1) * kLanes < size; at += kWidth * kLanes)
+    MeanOfSlice<kWidth>(rows, at, mean);
   for (; at < size; at += kLanes) MeanOfSlice<1>(rows, at, mean);
 }
 
@@ -140,8 +145,13 @@ void Merge(float* shared, float* own, const float* base, size_t size, MergeRule 
 }
 
 Kernels TargetKernels() {
-  return {HWY_TARGET, Train<Outputs::kMoved>, Accumulate, Train<Outputs::kFrozen>, TileLoss,  Dots,     ScorePanel, ByteDots,
-          Gather,     Scatter,      Mean,       AddToEach, Optimize, Merge};
+  return {HWY_TARGET, Train<Outputs::kMoved>,
+          Accumulate, Train<Outputs::kFrozen>,
+          TileLoss,   Dots,
+          ScorePanel, ByteDots,
+          Gather,     Scatter,
+          Mean,       AddToEach,
+          Optimize,   Merge};
 }
 
 }  // namespace
