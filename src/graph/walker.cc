@@ -111,7 +111,8 @@ NodeId Walker::ExactStep(NodeId last, const Arcs& last_arcs, const Arcs& arcs,
 
   double place = FineUnit(random) * (near_weight + away_ * far_units);
   for (const size_t arc : near) {
-    if ((place -= weight(arc)) < 0) return arcs.target(arc);
+    place -= weight(arc);
+    if (place < 0) return arcs.target(arc);
   }
   if (far_units == 0) return arcs.target(near.back());  // Rounding left a little over.
   uint32_t unit = random.Below(far_units);
